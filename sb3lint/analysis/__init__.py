@@ -1,0 +1,1 @@
+"""The abstract interpreter: works out what each value is, and emits events."""

@@ -1,0 +1,1 @@
+"""Building edits, and applying them safely."""

@@ -1,0 +1,1 @@
+"""What the RL libraries are, as tables."""

@@ -1,0 +1,1 @@
+"""What surrounds a file: its root, settings, library versions and other modules."""
