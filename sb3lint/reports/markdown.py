@@ -1,0 +1,118 @@
+"""A pull-request comment or job summary: findings by file, explanations and diffs folded."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from sb3lint.findings import Finding
+from sb3lint.reports import diff, summary
+from sb3lint.reports.report import Report
+from sb3lint.reports.text import counted, fix_command, visible
+from sb3lint.rules.catalogue import RULES
+from sb3lint.sources.document import Document, EditError
+
+_MAX_LENGTH = 65_000  # GitHub refuses a comment of more than 65,536 characters
+_ROOM_FOR_NOTE = 200
+_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "\\*_[]~|$"},
+        "&": "&amp;",
+        "<": "&lt;",
+        ">": "&gt;",
+        "`": "&#96;",
+        # A zero-width space keeps these from mentioning a user or linking an issue.
+        "@": "@&#8203;",
+        "#": "#&#8203;",
+    }
+)
+
+
+def render(report: Report) -> str:
+    """The most detailed page that fits in a comment."""
+    head = f"## sb3lint\n\n{' '.join(summary.sentences(report))}\n"
+    for explanations, diffs in ((len(report.findings), True), (1, True), (0, False)):
+        page, shown = head, 0
+        for block in _blocks(report, explanations, diffs):
+            if len(page) + len(block) > _MAX_LENGTH - _ROOM_FOR_NOTE:
+                break
+            page += block
+            shown += 1
+        else:
+            return page
+    left = counted(len(report.findings) - shown, "more finding")
+    return f"{page}\n{left} did not fit here. Run `sb3lint` to see them all.\n"
+
+
+def _blocks(report: Report, explanations: int, diffs: bool) -> Iterator[str]:
+    """One block a finding. Each rule is explained at most `explanations` times."""
+    explained = dict.fromkeys(RULES, 0)
+    for path, findings in groupby(report.findings, key=lambda finding: finding.path):
+        parts = [f"### {_code(report.relative(path))}"]
+        for finding in findings:
+            parts += _statement(report, finding)
+            if diffs:
+                parts += _fix(report, finding)
+            if explained[finding.code] < explanations:
+                explained[finding.code] += 1
+                parts += _explanation(finding)
+            yield "".join(f"\n{part}\n" for part in parts)
+            parts = []
+
+
+def _statement(report: Report, finding: Finding) -> Iterator[str]:
+    span = finding.span
+    place = f"Line {span.line}" if span.cell is None else f"Cell {span.cell}, line {span.line}"
+    yield f"**{place}: {finding.code}** {_prose(finding.message)}"
+    if finding.related:
+        yield "\n".join(
+            f"- {_code(report.place(item.path, item.span))}: {_prose(item.message)}"
+            for item in finding.related
+        )
+
+
+def _fix(report: Report, finding: Finding) -> list[str]:
+    fix, before = finding.fix, report.document(finding.path)
+    if not fix or not before:
+        return []
+    try:
+        after = Document(before.path, before.edited(fix.edits))
+    except EditError:
+        return []
+    patch = diff.unified(before, after, report.relative(finding.path), color=False)
+    rows = "\n".join(map(diff.visible_row, patch.split("\n")))
+    fence = _backticks(rows, 3)
+    title = f"{'Fix' if fix.safe else 'Unsafe fix'} (<code>{fix_command(fix.safe)}</code>)"
+    return _folded(title, f"{_prose(fix.title)}\n\n{fence}diff\n{rows}{fence}")
+
+
+def _explanation(finding: Finding) -> list[str]:
+    text = re.sub(r"(?m)^## ", "#### ", RULES[finding.code].explanation.strip())
+    return _folded(f"About {finding.code} ({finding.name})", text)
+
+
+def _folded(title: str, body: str) -> list[str]:
+    return [f"<details><summary>{title}</summary>", body, "</details>"]
+
+
+def _prose(text: str) -> str:
+    """A message as Markdown in which only its code spans mean anything."""
+    pieces = _CODE_SPAN.split(visible(text))
+    return "".join(
+        _code(piece) if index % 2 else piece.translate(_ESCAPES)
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _code(text: str) -> str:
+    text = visible(text)
+    fence = _backticks(text, 1)
+    padding = " " if {text[0], text[-1]} & {"`", " "} else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _backticks(text: str, least: int) -> str:
+    """A run of backticks that nothing in the text can close."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

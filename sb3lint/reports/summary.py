@@ -1,0 +1,48 @@
+"""The closing lines of the formats that people read."""
+
+from __future__ import annotations
+
+from sb3lint.reports.report import Report
+from sb3lint.reports.text import BOLD, DIM, SUCCESS, counted, fix_command, paint
+
+
+def sentences(report: Report) -> list[str]:
+    """The verdict first, then what can be fixed, then what could not be judged."""
+    return [line for line in (_verdict(report), _fixable(report), _unknown(report)) if line]
+
+
+def render(report: Report) -> str:
+    lines = (
+        paint(_verdict(report), BOLD if report.findings else SUCCESS, report.color),
+        _fixable(report),
+        paint(_unknown(report), DIM, report.color),
+    )
+    return "".join(f"{line}\n" for line in lines if line)
+
+
+def _verdict(report: Report) -> str:
+    remaining = len(report.findings)
+    if not report.files and not remaining:
+        return "No files to check."
+    found = counted(remaining, "finding") if remaining else "no findings"
+    if report.fixed:
+        found = f"{counted(report.fixed, 'finding')} fixed, {remaining or 'none'} left"
+    return f"Checked {counted(report.files, 'file')}: {found}."
+
+
+def _fixable(report: Report) -> str:
+    fixes = [finding.fix for finding in report.findings if finding.fix]
+    safe = sum(fix.safe for fix in fixes)
+    unsafe = len(fixes) - safe
+    if safe and unsafe:
+        return f"{safe} fixable with `--fix`, {unsafe} more with `{fix_command(False)}`."
+    return f"{len(fixes)} fixable with `{fix_command(not unsafe)}`." if fixes else ""
+
+
+def _unknown(report: Report) -> str:
+    if not report.unknown_receivers:
+        return ""
+    calls = counted(report.unknown_receivers, "step/reset/predict call")
+    return (
+        f"{calls} not checked: the receiver is unknown. `--reveal FILE:LINE` shows what is known."
+    )
