@@ -1,0 +1,1 @@
+"""SB1: driving a single env."""

@@ -1,0 +1,1 @@
+"""SB2: vectorized envs."""

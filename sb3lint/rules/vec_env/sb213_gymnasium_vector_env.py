@@ -1,0 +1,40 @@
+"""A Gymnasium vector env is given to SB3.
+
+## What it finds
+
+The result of `gym.make_vec()`, `SyncVectorEnv` or `AsyncVectorEnv` passed to a model, a Vec wrapper
+or another SB3 function. These are not VecEnvs: they return other values and reset at another
+moment. The finding stands where the vector env is made.
+
+## What happens
+
+```text
+ValueError: The environment is of type <class '...SyncVectorEnv'>, not a Gymnasium environment.
+```
+
+## Example
+
+```python
+import gymnasium as gym
+from stable_baselines3 import PPO
+
+vec_env = gym.make_vec("CartPole-v1", num_envs=4)
+model = PPO("MlpPolicy", vec_env)
+```
+
+## Use instead
+
+```python
+from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
+
+vec_env = make_vec_env("CartPole-v1", n_envs=4)
+model = PPO("MlpPolicy", vec_env)
+```
+
+## See also
+
+- [SB3: VecEnv API vs Gym API](
+  https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
+- [Gymnasium: vector envs](https://gymnasium.farama.org/api/vector/)
+"""
