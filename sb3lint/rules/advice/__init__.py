@@ -1,0 +1,1 @@
+"""SB9: advice, opt-in."""

@@ -1,0 +1,1 @@
+"""SB5: writing envs, wrappers and callbacks."""

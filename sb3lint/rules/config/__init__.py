@@ -1,0 +1,1 @@
+"""SB4: configuring an algorithm."""

@@ -1,0 +1,1 @@
+"""SB3: using a model."""

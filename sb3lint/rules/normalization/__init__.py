@@ -1,0 +1,1 @@
+"""SB6: normalization and evaluation."""

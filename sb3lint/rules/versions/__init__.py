@@ -1,0 +1,1 @@
+"""SB7: names and behaviour that depend on library versions."""
