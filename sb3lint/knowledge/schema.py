@@ -8,6 +8,9 @@ from typing import Literal
 
 Version = tuple[int, ...]
 
+SpaceEffect = Literal["same", "box", "flat", "unknown"]
+"""What a wrapper makes of a space: "box" is a Box of any shape, "flat" a Box of one dimension."""
+
 Role = Literal[
     "algorithm",
     "policy",
@@ -115,6 +118,10 @@ class Maker:
     """Only if this keyword is given this value (or, with `by_default`, is left out)."""
     by_default: bool = False
     subproc: bool | None = None
+    position: int | None = None
+    """Where the keyword of `when` stands, if it may be given by position."""
+    custom: bool = False
+    """A VecEnv class of its own, whose methods may take more than SB3's: `reset(seed=)`."""
 
 
 @dataclass(frozen=True)
