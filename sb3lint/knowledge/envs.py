@@ -83,7 +83,7 @@ _EFFECTS: Mapping[tuple[SpaceEffect, SpaceEffect], str] = {
         ObstructView ClipReward NormalizeReward TransformReward StickyAction RepeatAction
         DelayObservation MaxAndSkipObservation StepAPICompatibility
         Monitor NoopResetEnv FireResetEnv EpisodicLifeEnv MaxAndSkipEnv ClipRewardEnv
-        StickyActionEnv ActionMasker VecMonitor VecCheckNan VecVideoRecorder
+        StickyActionEnv ActionMasker VecEnvWrapper VecMonitor VecCheckNan VecVideoRecorder
         TruncatedOnSuccessWrapper ActionNoiseWrapper ActionSmoothingWrapper DelayedRewardWrapper
         FrameSkip MaskVelocityWrapper PatchedTimeLimit
         RolloutInfoWrapper VideoWrapper BufferingWrapper RewardVecEnvWrapper
@@ -100,6 +100,7 @@ _EFFECTS: Mapping[tuple[SpaceEffect, SpaceEffect], str] = {
         AddRenderObservation PixelObservationWrapper TimeFeatureWrapper HistoryWrapperObsDict
         VecNormalize VecFrameStack VecTransposeImage VecExtractDictObs
     """,
+    ("unknown", "unknown"): "ArrayConversion JaxToNumpy JaxToTorch NumpyToTorch",
     ("same", "box"): "ClipAction RescaleAction",
     ("same", "unknown"): "ActionWrapper TransformAction DiscretizeAction",
 }

@@ -190,7 +190,9 @@ REMOVED_NAMES: Mapping[str, Removal] = {
     f"{_WRAPPERS}.compatibility": Removal(_ONE, None, _SHIMMY),
     f"{_WRAPPERS}.step_api_compatibility": Removal(_ONE, None, _SHIMMY),
     f"{_WRAPPERS}.monitoring": Removal(_ONE, None, _RECORD_VIDEO),
-    "gymnasium.vector.make": Removal(_ONE, "gymnasium.make_vec", "", ("asynchronous",)),
+    "gymnasium.vector.make": Removal(
+        _ONE, None, 'Use `gymnasium.make_vec` with `vectorization_mode="async"` or `"sync"`'
+    ),
     "gymnasium.vector.VectorEnvWrapper": Removal(_ONE, "gymnasium.vector.VectorWrapper"),
     "gymnasium.vector.vector_env.VectorEnvWrapper": Removal(_ONE, "gymnasium.vector.VectorWrapper"),
     **{

@@ -19,7 +19,7 @@ _SUPERSUIT = "supersuit supersuit.vector.vector_constructors"
 _ROWS: tuple[tuple[str, str, tuple[Maker, ...]], ...] = (
     (
         _SUPERSUIT,
-        "concat_vec_envs_v0 concat_vec_envs_v1",
+        "concat_vec_envs_v1",
         (
             Maker("vec_env", ("base_class", "stable_baselines3"), position=3, custom=True),
             Maker("vec_env", ("base_class", "stable_baselines"), position=3, custom=True),
@@ -57,6 +57,8 @@ _ROWS: tuple[tuple[str, str, tuple[Maker, ...]], ...] = (
     ),
     ("shimmy shimmy.dm_control_compatibility", "DmControlCompatibilityV0", _ENV),
     ("mo_gymnasium mo_gymnasium.utils", "make", _ENV),
+    # Not `retro`: gym-retro, whose `step` returns four values, is imported by that name too.
+    ("stable_retro", "make RetroEnv", _ENV),
 )
 """Modules, the names that each of them exports, and what those yield."""
 
