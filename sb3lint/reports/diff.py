@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import json
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -20,24 +19,24 @@ _STYLES = {"@": CYAN, "-": RED, "+": GREEN}
 def unified(before: Document, after: Document, label: str, color: bool) -> str:
     """Without colour, a script's diff is one that `patch -p0` applies."""
     rows = []
-    for number, (old, new) in enumerate(zip(_texts(before), _texts(after), strict=True), 1):
+    for (cell, old), new in zip(_texts(before).items(), _texts(after).values(), strict=True):
         if old == new:
             continue
-        name = visible(f"{label}:cell {number}" if before.is_notebook else label)
-        name += "\t" if " " in name and not before.is_notebook else ""  # as git ends such a name
+        name = visible(label if cell is None else f"{label}:cell {cell}")
+        name += "\t" if " " in name and cell is None else ""  # as git ends such a name
         rows += [paint(f"{sign} {name}", BOLD, color) for sign in ("---", "+++")]
         rows += [_colored(row) if color else row for row in _hunks(old, new)]
     return "".join(f"{row}\n" for row in rows)
 
 
-def _texts(document: Document) -> list[str]:
+def _texts(document: Document) -> dict[int | None, str]:
     if document.is_notebook:
-        cells = json.loads(document.data)["cells"]
-        return ["".join(cell.get("source", "")).removesuffix("\n") + "\n" for cell in cells]
+        blocks = document.blocks.items()
+        return {cell: block.value.removesuffix("\n") + "\n" for cell, block in blocks}
     try:
-        return [document.data.decode()]  # keeps a byte order mark, which `patch` must see
+        return {None: document.data.decode()}  # keeps a byte order mark, which `patch` must see
     except UnicodeDecodeError:
-        return [document.code]
+        return {None: document.code}
 
 
 def _hunks(old: str, new: str) -> Iterator[str]:

@@ -8,26 +8,14 @@ from itertools import groupby
 
 from sb3lint.findings import Finding
 from sb3lint.reports import diff, summary
+from sb3lint.reports.markdown_text import backticks, code, prose
 from sb3lint.reports.report import Report
-from sb3lint.reports.text import counted, fix_command, visible
+from sb3lint.reports.text import counted, fix_command
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.document import Document, EditError
 
 _MAX_LENGTH = 65_000  # GitHub refuses a comment of more than 65,536 characters
 _ROOM_FOR_NOTE = 200
-_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
-_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "\\*_[]~|$"},
-        "&": "&amp;",
-        "<": "&lt;",
-        ">": "&gt;",
-        "`": "&#96;",
-        # A zero-width space keeps these from mentioning a user or linking an issue.
-        "@": "@&#8203;",
-        "#": "#&#8203;",
-    }
-)
 
 
 def render(report: Report) -> str:
@@ -50,7 +38,7 @@ def _blocks(report: Report, explanations: int, diffs: bool) -> Iterator[str]:
     """One block a finding. Each rule is explained at most `explanations` times."""
     explained = dict.fromkeys(RULES, 0)
     for path, findings in groupby(report.findings, key=lambda finding: finding.path):
-        parts = [f"### {_code(report.relative(path))}"]
+        parts = [f"### {code(report.relative(path))}"]
         for finding in findings:
             parts += _statement(report, finding)
             if diffs:
@@ -65,10 +53,10 @@ def _blocks(report: Report, explanations: int, diffs: bool) -> Iterator[str]:
 def _statement(report: Report, finding: Finding) -> Iterator[str]:
     span = finding.span
     place = f"Line {span.line}" if span.cell is None else f"Cell {span.cell}, line {span.line}"
-    yield f"**{place}: {finding.code}** {_prose(finding.message)}"
+    yield f"**{place}: {finding.code}** {prose(finding.message)}"
     if finding.related:
         yield "\n".join(
-            f"- {_code(report.place(item.path, item.span))}: {_prose(item.message)}"
+            f"- {code(report.place(item.path, item.span))}: {prose(item.message)}"
             for item in finding.related
         )
 
@@ -83,9 +71,9 @@ def _fix(report: Report, finding: Finding) -> list[str]:
         return []
     patch = diff.unified(before, after, report.relative(finding.path), color=False)
     rows = "\n".join(map(diff.visible_row, patch.split("\n")))
-    fence = _backticks(rows, 3)
+    fence = backticks(rows, 3)
     title = f"{'Fix' if fix.safe else 'Unsafe fix'} (<code>{fix_command(fix.safe)}</code>)"
-    return _folded(title, f"{_prose(fix.title)}\n\n{fence}diff\n{rows}{fence}")
+    return _folded(title, f"{prose(fix.title)}\n\n{fence}diff\n{rows}{fence}")
 
 
 def _explanation(finding: Finding) -> list[str]:
@@ -95,24 +83,3 @@ def _explanation(finding: Finding) -> list[str]:
 
 def _folded(title: str, body: str) -> list[str]:
     return [f"<details><summary>{title}</summary>", body, "</details>"]
-
-
-def _prose(text: str) -> str:
-    """A message as Markdown in which only its code spans mean anything."""
-    pieces = _CODE_SPAN.split(visible(text))
-    return "".join(
-        _code(piece) if index % 2 else piece.translate(_ESCAPES)
-        for index, piece in enumerate(pieces)
-    )
-
-
-def _code(text: str) -> str:
-    text = visible(text)
-    fence = _backticks(text, 1)
-    padding = " " if {text[0], text[-1]} & {"`", " "} else ""
-    return f"{fence}{padding}{text}{padding}{fence}"
-
-
-def _backticks(text: str, least: int) -> str:
-    """A run of backticks that nothing in the text can close."""
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -18,8 +18,8 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _MAX_DESCRIPTION = 1024
-# In a SARIF message, square brackets make a link and braces a placeholder.
-_PLAIN_TEXT = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_BRACES = str.maketrans({"{": "{{", "}": "}}"})
+_BRACKETS = str.maketrans({"[": "\\[", "]": "\\]", "\\": "\\\\"})
 
 
 def render(report: Report) -> str:
@@ -55,7 +55,8 @@ def _rule(code: str) -> dict[str, object]:
 def _result(report: Report, finding: Finding, index: int, fingerprint: str) -> dict[str, object]:
     # GitHub shows a related location only where the message links to it.
     links = "".join(
-        f"\n[{_plain(item.message)}]({number})" for number, item in enumerate(finding.related, 1)
+        f"\n[{_plain(item.message, in_link=True)}]({number})"
+        for number, item in enumerate(finding.related, 1)
     )
     result: dict[str, object] = {
         "ruleId": finding.code,
@@ -85,8 +86,10 @@ def _result(report: Report, finding: Finding, index: int, fingerprint: str) -> d
     return result
 
 
-def _plain(text: str) -> str:
-    return text.translate(_PLAIN_TEXT)
+def _plain(text: str, *, in_link: bool = False) -> str:
+    """In a SARIF message, braces make a placeholder and `[text](target)` a link."""
+    text = text.translate(_BRACES)
+    return text.translate(_BRACKETS) if in_link or "](" in text else text
 
 
 def _location(report: Report, item: Finding | Related) -> dict[str, object]:
