@@ -1,0 +1,76 @@
+"""The recipes of docs/integrations.md, through the real pre-commit."""
+
+import re
+import sys
+
+import pytest
+import yaml
+
+from tests.integrations.scratch import CHECKOUT, CLEAN, FAULTY, commit, git, notebook, run, write
+
+URL = "https://github.com/OWNER/sb3lint"
+PAGE = (CHECKOUT / "docs/integrations.md").read_text(encoding="utf-8")
+CHECK, CHANGED, FLAKE8 = re.findall(r"```yaml\n(repos:\n.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture(scope="session")
+def pre_commit(published, tmp_path_factory):
+    home = tmp_path_factory.mktemp("pre-commit-home")
+    revision = git(published, "rev-parse", "HEAD")
+
+    def run_hooks(folder, recipe, files, *arguments):
+        config = recipe.replace(URL, published.as_uri()).replace("REV", revision)
+        write(commit(folder, {".pre-commit-config.yaml": config}), files)
+        git(folder, "add", "--all")
+        command = (sys.executable, "-m", "pre_commit", "run", "--color=never", *arguments)
+        return run(folder, *command, PRE_COMMIT_HOME=str(home))
+
+    return run_hooks
+
+
+def test_the_checking_hook_fails_on_scripts_and_notebooks(pre_commit, tmp_path):
+    result = pre_commit(tmp_path, CHECK, {"a.py": FAULTY, "b.ipynb": notebook(FAULTY)})
+    assert result.returncode == 1
+    assert "a.py:5:1" in result.stdout
+    assert "b.ipynb:cell 2:5:1" in result.stdout
+    assert git(tmp_path, "diff") == ""
+
+
+def test_the_checking_hook_passes_clean_and_excluded_files(pre_commit, tmp_path):
+    settings = '[tool.sb3lint]\nexclude = ["old"]\n'
+    files = {"a.py": CLEAN, "old/b.py": FAULTY, "pyproject.toml": settings}
+    result = pre_commit(tmp_path, CHECK + "        args: [--select, SB1]\n", files)
+    assert result.returncode == 0, result.stdout
+    assert "Passed" in result.stdout
+
+
+def test_the_fixing_hook_mends_and_then_passes(pre_commit, tmp_path):
+    recipe = CHECK.replace("id: sb3lint", "id: sb3lint-fix")
+    result = pre_commit(tmp_path, recipe, {"a.py": FAULTY, "b.ipynb": notebook(FAULTY)})
+    assert result.returncode == 1
+    assert "files were modified by this hook" in result.stdout
+    for name in ("a.py", "b.ipynb"):
+        assert "terminated, truncated" in (tmp_path / name).read_text(encoding="utf-8")
+    result = pre_commit(tmp_path, recipe, {}, "--all-files")
+    assert result.returncode == 0, result.stdout
+    assert "Passed" in result.stdout
+
+
+def test_the_whole_project_recipe_sees_a_break_in_an_unstaged_file(pre_commit, tmp_path):
+    factory = 'import gymnasium\n\ndef make():\n    return gymnasium.make("CartPole-v1")\n'
+    user = "from envs import make\n\no, r, d, i = make().step(0)\n"
+    commit(tmp_path, {"envs.py": "def make(): ...\n", "use.py": user, "old.py": FAULTY})
+    result = pre_commit(tmp_path, CHANGED, {"envs.py": factory})
+    assert result.returncode == 1
+    assert "use.py:3:1" in result.stdout
+    assert "old.py" not in result.stdout
+
+
+def test_flake8_loads_it_as_an_additional_dependency(pre_commit, tmp_path):
+    # flake8's own hook repository is out of reach offline, so its hook is declared locally.
+    (hook,) = yaml.safe_load(FLAKE8)["repos"][0]["hooks"]
+    hook |= {"name": "flake8", "entry": "flake8", "language": "python", "types": ["python"]}
+    recipe = yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]})
+    result = pre_commit(tmp_path, recipe, {"a.py": FAULTY})
+    assert result.returncode == 1
+    assert "a.py:5:1: SB101 " in result.stdout
