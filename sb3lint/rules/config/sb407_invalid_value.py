@@ -6,7 +6,7 @@ Values known to be wrong, among them:
 
 - `batch_size=1` for PPO, unless `normalize_advantage=False`;
 - a float, such as `1e6`, for `buffer_size` or `n_steps`;
-- an `activation_fn` that is an instance, a function or a string, not a class;
+- an `activation_fn` that is an instance, a string or a function such as `F.relu`, not a class;
 - a string for `policy_kwargs` or `learning_rate`, or a list for `train_freq`;
 - a dict of options given to `VecNormalize` by position, where it sets `training`.
 
