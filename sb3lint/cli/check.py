@@ -1,0 +1,122 @@
+"""The actions that lint: reporting, fixing, adding `noqa` comments and writing a baseline."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack
+
+from sb3lint.cli import console
+from sb3lint.cli.invocation import Invocation
+from sb3lint.cli.only_new import OnlyNew
+from sb3lint.cli.output import FORMATS_FOR_PEOPLE, Output
+from sb3lint.cli.progress import ProgressBar
+from sb3lint.engine.rewriters import AddNoqa, ApplyFixes
+from sb3lint.engine.runner import Result, Runner
+from sb3lint.errors import UsageError
+from sb3lint.reports.text import counted
+
+
+def check(invocation: Invocation) -> int:
+    flags = invocation.flags
+    if flags.changed_since is not None:
+        # The old findings would be fixed too, in files that the change never touched.
+        invocation.refuse("--changed-since", "--fix", "--diff")
+    diff = invocation.option("diff") and flags.changed_since is None
+    fix = invocation.option("fix") and flags.changed_since is None and not diff
+    _check_diff_format(invocation)
+    output = Output(invocation, source_on_stdout=bool(fix and invocation.stdin_path))
+
+    with ExitStack() as stack:
+        only_new = OnlyNew(invocation, stack)
+        fixer = ApplyFixes(bool(invocation.option("unsafe-fixes")), only_new.keep)
+        result, runner = _run(invocation, fixer if fix or diff else None, write=not diff)
+        only_new.apply(result, runner.document)
+
+    _tell_problems(result)
+    if diff:
+        output.diff(result)
+        console.note(
+            f"Would fix {counted(result.settled, 'finding')} in "
+            f"{counted(len(result.changes), 'file')}, and leave {len(result.findings)}."
+        )
+    elif invocation.found.files or not result.errors:
+        output.report(result, runner.document)
+    return _exit_code(invocation, result, bool(result.findings or (diff and result.changes)))
+
+
+def add_noqa(invocation: Invocation) -> int:
+    invocation.refuse("--add-noqa", "--fix", "--changed-since")
+    _check_diff_format(invocation)
+    diff = invocation.option("diff")
+    output = Output(invocation, source_on_stdout=bool(invocation.stdin_path and not diff))
+    with ExitStack() as stack:
+        only_new = OnlyNew(invocation, stack)
+        result, runner = _run(invocation, AddNoqa(only_new.keep), write=not diff)
+        only_new.apply(result, runner.document)
+
+    _tell_problems(result)
+    console.note(
+        f"{'Would silence' if diff else 'Silenced'} {counted(result.settled, 'finding')} in "
+        f"{counted(len(result.changes), 'file')}."
+    )
+    if diff:
+        output.diff(result)
+    elif result.findings or invocation.output_format not in FORMATS_FOR_PEOPLE:
+        result.changes = []
+        output.report(result, runner.document)
+    return _exit_code(invocation, result, bool(result.findings or (diff and result.changes)))
+
+
+def write_baseline(invocation: Invocation) -> int:
+    from sb3lint.changes import baseline
+
+    invocation.refuse("--write-baseline", "--fix", "--diff", "--baseline", "--changed-since")
+    result, runner = _run(invocation, None, write=False)
+    _tell_problems(result)
+    if result.errors:
+        raise UsageError("the baseline was not written, because it would be incomplete")
+    name = invocation.flags.write_baseline
+    count = baseline.write(
+        invocation.base / name, result.findings, runner.document, invocation.found.files
+    )
+    console.note(f"Recorded {counted(count, 'finding')} in {name}.")
+    return 0
+
+
+def _run(
+    invocation: Invocation, rewriter: ApplyFixes | AddNoqa | None, *, write: bool
+) -> tuple[Result, Runner]:
+    found = invocation.found
+    with ProgressBar() as bar:
+        runner = invocation.runner(bar.update)
+        if rewriter is None:
+            result = runner.check(found.files, found.named)
+        else:
+            to_disk = write and invocation.stdin_path is None
+            result = runner.rewrite(
+                found.files, found.named, rewriter, rewriter.concerns, write=to_disk
+            )
+    if rewriter and write and invocation.stdin_path:
+        source = result.changes[0].after if result.changes else invocation.stdin
+        console.write_bytes(sys.stdout, source)
+    result.errors[:0] = found.errors
+    return result, runner
+
+
+def _check_diff_format(invocation: Invocation) -> None:
+    name = invocation.flags.output_format
+    if name and invocation.option("diff") and invocation.output_format not in FORMATS_FOR_PEOPLE:
+        raise UsageError(f"--diff cannot be combined with --output-format {name}")
+
+
+def _tell_problems(result: Result) -> None:
+    for warning in result.warnings:
+        console.warning(warning)
+    for error in result.errors:
+        console.error(error)
+
+
+def _exit_code(invocation: Invocation, result: Result, findings_remain: bool) -> int:
+    if result.errors:
+        return 2
+    return int(findings_remain and not invocation.option("exit-zero"))

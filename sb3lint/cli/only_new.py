@@ -1,0 +1,90 @@
+"""Hiding the findings that are in a baseline, or that an earlier revision had too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sb3lint.cli.invocation import Invocation
+from sb3lint.engine.configuration import Configuration
+from sb3lint.engine.runner import Result, Runner
+from sb3lint.findings import Finding
+from sb3lint.sources.document import Document
+
+if TYPE_CHECKING:
+    from sb3lint.changes.baseline import Baseline
+
+Documents = Callable[[str], Document | None]
+
+
+@dataclass(frozen=True)
+class NotInBaseline:
+    """Keeps a rewriter away from accepted findings."""
+
+    baselines: Sequence[tuple[Baseline, frozenset[Path]]]
+
+    def __call__(self, document: Document, findings: list[Finding]) -> list[Finding]:
+        for baseline, files in self.baselines:
+            if document.path in files:
+                return baseline.partition(findings, lambda _: document, (), lambda _: frozenset())[
+                    0
+                ]
+        return findings
+
+
+class OnlyNew:
+    """Made before the run, so that a damaged baseline or a bad revision stops it at once."""
+
+    def __init__(self, invocation: Invocation, stack: ExitStack) -> None:
+        self._invocation = invocation
+        self._baselines = _load_baselines(invocation)
+        self._revision = None
+        if invocation.flags.changed_since is not None:
+            from sb3lint.changes.since import open_revision
+
+            paths = [invocation.base / name for name in invocation.paths]
+            opened = open_revision(invocation.flags.changed_since, paths)
+            self._revision = stack.enter_context(opened)
+
+    @property
+    def keep(self) -> NotInBaseline | None:
+        return NotInBaseline(self._baselines) if self._baselines else None
+
+    def apply(self, result: Result, document: Documents) -> None:
+        new = set(map(id, result.findings))
+        for baseline, files in self._baselines:
+            covered = [finding for finding in result.findings if Path(finding.path) in files]
+            kept, obsolete = baseline.partition(covered, document, files, self._selected)
+            new -= set(map(id, covered)) - set(map(id, kept))
+            result.warnings += [f"obsolete baseline entry: {entry}" for entry in obsolete]
+        if self._revision is not None:
+            new &= set(map(id, self._revision.introduced(result.findings, document, self._check)))
+        result.findings = [finding for finding in result.findings if id(finding) in new]
+
+    def _selected(self, path: Path) -> frozenset[str]:
+        return self._invocation.configuration.for_file(str(path)).codes(str(path))
+
+    def _check(self, files: Sequence[Path]) -> tuple[list[Finding], Documents]:
+        current = self._invocation.configuration
+        runner = Runner(Configuration(current.overrides, current.base), jobs=self._invocation.jobs)
+        return runner.check(files, files).findings, runner.document
+
+
+def _load_baselines(invocation: Invocation) -> list[tuple[Baseline, frozenset[Path]]]:
+    """Each with the files that it covers: projects checked together keep their own."""
+    covered: dict[Path, list[Path]] = {}
+    if invocation.flags.baseline is not None:
+        covered[invocation.base / invocation.flags.baseline] = invocation.found.files
+    else:
+        for file in invocation.found.files:
+            profile = invocation.configuration.for_file(str(file))
+            if path := invocation.path_option("baseline", profile):
+                covered.setdefault(path, []).append(file)
+    if not covered:
+        return []
+    from sb3lint.changes import baseline
+
+    return [(baseline.load(path), frozenset(files)) for path, files in covered.items()]

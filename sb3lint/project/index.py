@@ -1,0 +1,72 @@
+"""What imports cannot reach: which of a project's files mention some words."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from sb3lint.project.disk import Disk, digest_of_text
+from sb3lint.project.roots import is_shared, is_within
+from sb3lint.sources.discovery import SUFFIXES, source_files
+from sb3lint.sources.document import Document
+
+_MAX_FOLDERS = 2_000
+_MAX_FILES = 10_000
+_MAX_CHARACTERS = 100_000_000
+
+
+class Index:
+    """Built on first use. Of a root that is no project, only the files directly in it count."""
+
+    def __init__(self, disk: Disk, root: str, *, marked: bool) -> None:
+        self._disk = disk
+        self._root = root
+        self._marked = marked
+        self._answers: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        disk, root = self._disk, self._root
+        if disk.isolated or is_shared(root) or not (self._marked or _is_small(root)):
+            names = (name for name, is_folder in disk.listing(root).items() if not is_folder)
+            files = {os.path.join(root, name) for name in names if name.endswith(SUFFIXES)}
+        else:
+            files = {str(path) for path in source_files(Path(root))}
+            files.update(p for p in disk.overlay if p.endswith(SUFFIXES) and is_within(p, root))
+            files.difference_update(p for p, data in disk.overlay.items() if data is None)
+        if len(files) > _MAX_FILES:
+            files = set(sorted(files, key=lambda path: (path.count(os.sep), path))[:_MAX_FILES])
+        return tuple(sorted(files))
+
+    @cached_property
+    def state(self) -> str:
+        """A digest of all the files: while it stays the same, so does every answer."""
+        return digest_of_text("\0".join(path + self._disk.digest(path) for path in self.files))
+
+    def mentioning(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        if words not in self._answers:
+            self._answers[words] = tuple(
+                path for path, code in self._code.items() if all(word in code for word in words)
+            )
+        return self._answers[words]
+
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        code, room = {}, _MAX_CHARACTERS
+        for path in self.files:
+            data = self._disk.read(path)
+            text = "" if data is None else Document(Path(path), data).code
+            if len(text) <= room:
+                code[path] = text
+                room -= len(text)
+        return code
+
+
+def _is_small(root: str) -> bool:
+    for count, (_, folders, files) in enumerate(os.walk(root)):
+        if count > _MAX_FOLDERS:
+            return False
+        is_environment = "pyvenv.cfg" in files or "conda-meta" in folders
+        folders[:] = [] if is_environment else [f for f in folders if not f.startswith(".")]
+    return True

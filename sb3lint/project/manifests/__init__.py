@@ -1,0 +1,94 @@
+"""The files in which a project declares its dependencies."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from sb3lint.project import inputs
+from sb3lint.project.disk import Disk
+from sb3lint.project.inputs import Inputs
+
+if TYPE_CHECKING:
+    from sb3lint.project.manifests.declarations import Declaration
+    from sb3lint.sources.document import Document
+
+# In order of precedence: the file names, and the module and function that read them.
+_READERS = (
+    (r"(uv|poetry|pdm)\.lock|pylock(\.[^.]+)?\.toml", "toml_files", "read_lock"),
+    (r"pipfile\.lock", "toml_files", "read_pipfile_lock"),
+    (r"requirements\.txt", "pip", "read"),
+    (r"(.*(requirement|constraint).*|reqs?([-_.].*)?)\.(txt|in)", "pip", "read"),
+    (r"pyproject\.toml", "toml_files", "read_pyproject"),
+    (r"pipfile", "toml_files", "read_pipfile"),
+    (r"setup\.cfg", "setuptools", "read_cfg"),
+    (r"setup\.py", "setuptools", "read_script"),
+    (r"environment\.ya?ml", "conda", "read"),
+    (r".*(env|conda|requirement|dependenc).*\.ya?ml", "conda", "read"),
+    (r"(.*conda.*|env(ironment)?|spec[-_](file|list)|package[-_]list)\.txt", "pip", "read"),
+)
+_NAMES = re.compile(
+    "|".join(f"(?P<r{rank}>{pattern})" for rank, (pattern, _, _) in enumerate(_READERS))
+)
+_SUFFIXES = (".lock", ".toml", ".txt", ".in", "pipfile", ".cfg", "setup.py", ".yml", ".yaml")
+
+
+def _rank(name: str) -> int | None:
+    name = name.lower().replace(os.sep, "-")
+    match = _NAMES.fullmatch(name) if name.endswith(_SUFFIXES) else None
+    return int(match.lastgroup[1:]) if match and match.lastgroup else None
+
+
+def list_manifests(disk: Disk, folder: str) -> list[str]:
+    """The dependency files of a folder and of its `requirements/`, in order of precedence."""
+    listing = disk.listing(folder)
+    names = [name for name, is_folder in listing.items() if not is_folder]
+    if listing.get("requirements"):
+        inside = disk.listing(os.path.join(folder, "requirements"))
+        names += [os.path.join("requirements", name) for name in inside if not inside[name]]
+    ranked = [(rank, name) for name in names if (rank := _rank(name)) is not None]
+    return [name for _, name in sorted(ranked)]
+
+
+class Manifests:
+    """Reads each folder's dependency files once."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._folders: dict[tuple[str, str], tuple[list[list[Declaration]], Inputs]] = {}
+
+    def sources(
+        self, document: Document, folders: Iterable[str], root: str, recorded: Inputs
+    ) -> list[list[Declaration]]:
+        """What each source declares, the nearest to `document` first."""
+        sources = []
+        if document.pip_installs:
+            from sb3lint.project.manifests.pip import read_install_lines
+
+            sources.append(read_install_lines(document.pip_installs, document.path.name))
+        for folder in folders:
+            if (folder, root) not in self._folders:
+                self._folders[folder, root] = self._read_folder(folder, root)
+            found, read = self._folders[folder, root]
+            recorded.absorb(read)
+            sources += found
+        return sources
+
+    def _read_folder(self, folder: str, root: str) -> tuple[list[list[Declaration]], Inputs]:
+        from sb3lint.project.manifests.declarations import Manifest
+
+        read = Inputs(self._disk)
+        names = list_manifests(self._disk, folder)
+        read.note((inputs.MANIFESTS, folder), "\0".join(names))
+        sources = []
+        for name in names:
+            _, module, function = _READERS[_rank(name) or 0]
+            manifest = Manifest(os.path.join(folder, name), root, read)
+            try:
+                sources.append(getattr(import_module(f"{__name__}.{module}"), function)(manifest))
+            except ValueError as error:
+                manifest.warn(f"not used for versions: {error}")
+        return sources, read

@@ -1,0 +1,185 @@
+"""What the files of one run share, and each checked file's view of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sb3lint.project import inputs, modules
+from sb3lint.project.disk import Disk, digest_of_text
+from sb3lint.project.index import Index
+from sb3lint.project.inputs import Inputs, Question
+from sb3lint.project.installed import installed_versions
+from sb3lint.project.manifests import Manifests, list_manifests
+from sb3lint.project.roots import Roots, ancestors
+from sb3lint.project.settings import Settings
+from sb3lint.sources.document import Document
+
+if TYPE_CHECKING:
+    from sb3lint.project.versions import Versions
+
+# A syntax tree takes about a hundred times the memory of its source.
+_MAX_KEPT_CHARACTERS = 1_000_000
+_MAX_KEPT_INDEXES = 4
+
+
+class Workspace:
+    """Shared by the files of one run in one process.
+
+    `overlay` replaces what is on disk (None deletes); an `isolated` workspace sees nothing else.
+    """
+
+    def __init__(
+        self, overlay: Mapping[Path, bytes | None] | None = None, *, isolated: bool = False
+    ) -> None:
+        self.disk = Disk(overlay or {}, isolated=isolated)
+        self.roots = Roots(self.disk)
+        self.manifests = Manifests(self.disk)
+        self._indexes: dict[str, Index] = {}
+        self._documents: dict[str, tuple[Document, str, int]] = {}
+        self._kept = 0
+
+    def project(self, document: Document, settings: Settings) -> Project:
+        return Project(self, document, settings, Inputs(self.disk), {})
+
+    def load(self, path: str) -> tuple[Document, str]:
+        """The document at `path` and its digest; recent ones keep their trees. Raises `OSError`."""
+        kept = self._documents.pop(path, None)
+        if kept is None:
+            document = Document(Path(path), self.disk.load(path))
+            weight = len(document.code) + len(document.data) // 50
+            kept = (document, self.disk.digest(path), weight)
+            self._kept += weight
+            while self._kept > _MAX_KEPT_CHARACTERS and self._documents:
+                self._kept -= self._documents.pop(next(iter(self._documents)))[2]
+        self._documents[path] = kept
+        return kept[:2]
+
+    def index(self, root: str) -> Index:
+        index = self._indexes.pop(root, None)
+        if index is None:
+            index = Index(self.disk, root, marked=self.roots.is_marked(root))
+            if len(self._indexes) >= _MAX_KEPT_INDEXES:
+                del self._indexes[next(iter(self._indexes))]
+        self._indexes[root] = index
+        return index
+
+    def confirm(self, question: Question, answer: str) -> str | None:
+        """Ask a recorded question again: the answer to keep, or None if it has changed."""
+        kind, subject = question[:2]
+        if kind == inputs.MENTIONS:
+            index = self.index(subject)
+            files, _, state = answer.partition(" ")
+            if state == index.state:
+                return answer
+            current = _mentions_answer(index, question[2:])
+            return current if current.startswith(f"{files} ") else None
+        if kind == inputs.MODULE:
+            current = modules.module_kind(self.disk, subject)
+        elif kind == inputs.CONTENT:
+            current = self.disk.digest(subject)
+        elif kind == inputs.MANIFESTS:
+            current = "\0".join(list_manifests(self.disk, subject))
+        elif kind == inputs.INSTALLED:
+            current = installed_versions().get(subject, "")
+        else:
+            current = self.roots.of(subject)
+        return answer if current == answer else None
+
+
+class Project:
+    """One checked file's view of the world. Every read and look-up is recorded in `inputs`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        document: Document,
+        settings: Settings,
+        recorded: Inputs,
+        documents: dict[str, Document | None],
+    ) -> None:
+        self.settings = settings
+        self.inputs = recorded
+        self._workspace = workspace
+        self._checked = document
+        self._path = os.path.abspath(document.path)
+        self._folder = os.path.dirname(self._path)
+        self._root = recorded.note((inputs.ROOT, self._folder), workspace.roots.of(self._folder))
+        self.root = Path(self._root)
+        self._documents = documents
+        self._found: dict[tuple[str, Path, int, tuple[Path, ...]], Path | None] = {}
+        documents.setdefault(self._path, document)
+
+    @cached_property
+    def versions(self) -> Versions:
+        from sb3lint.project.versions import resolve_versions
+
+        folders = ancestors(self._folder, self._root)
+        sources = self._workspace.manifests.sources(self._checked, folders, self._root, self.inputs)
+        return resolve_versions(self.settings, sources, self._installed)
+
+    def document(self, path: Path) -> Document | None:
+        """The same object for one path while this project lives; None if it cannot be read."""
+        key = os.path.abspath(path)
+        if key == self._path:
+            return self._checked
+        if key not in self._documents:
+            try:
+                self._documents[key], digest = self._workspace.load(key)
+            except (OSError, ValueError):
+                self._documents[key], digest = None, ""
+            self.inputs.note((inputs.CONTENT, key), digest)
+        return self._documents[key]
+
+    def find_module(
+        self, name: str, importer: Path, level: int = 0, extra: tuple[Path, ...] = ()
+    ) -> Path | None:
+        """A `.py` file, a package's `__init__.py` or a namespace package's folder, in the project.
+
+        `extra` holds what was added to `sys.path`.
+        """
+        key = (name, importer, level, extra)
+        if key not in self._found:
+            self._found[key] = self._find_module(name, importer, level, extra)
+        return self._found[key]
+
+    def files_mentioning(self, *words: str) -> tuple[Path, ...]:
+        """The project's other scripts and notebooks whose code contains all the words, sorted."""
+        index = self._workspace.index(self._root)
+        self.inputs.note((inputs.MENTIONS, self._root, *words), _mentions_answer(index, words))
+        return tuple(Path(path) for path in index.mentioning(words) if path != self._path)
+
+    def for_file(self, document: Document) -> Project:
+        """The view from another file, recording into this one's inputs."""
+        return Project(self._workspace, document, self.settings, self.inputs, self._documents)
+
+    def _find_module(
+        self, name: str, importer: Path, level: int, extra: tuple[Path, ...]
+    ) -> Path | None:
+        parts = name.split(".") if name else []
+        if not all(part.replace("-", "_").isidentifier() for part in parts) or not (parts or level):
+            return None
+        folder = os.path.dirname(os.path.abspath(importer))
+        if level:
+            bases = [modules.relative_base(folder, level)]
+        else:
+            bases = [os.path.normpath(os.path.join(folder, path)) for path in extra]
+            bases += modules.search_path(self._root, folder, self._folder)
+            if (
+                parts[0] == self.root.name
+                and self.inputs.module_kind(self._root) == modules.PACKAGE
+            ):
+                bases.append(os.path.dirname(self._root))
+        found = modules.find_module(parts, bases, self._root, self.inputs.module_kind)
+        return None if found is None else Path(found)
+
+    def _installed(self, library: str) -> str:
+        return self.inputs.note((inputs.INSTALLED, library), installed_versions().get(library, ""))
+
+
+def _mentions_answer(index: Index, words: tuple[str, ...]) -> str:
+    files = digest_of_text("\0".join(index.mentioning(words)))
+    return f"{files} {index.state}"
