@@ -3,9 +3,10 @@
 ## What it finds
 
 `self.locals` holds the local variables of the algorithm's training loop. During a step these
-include `actions`, `new_obs`, `rewards`, `dones` and `infos`, but not `obs`, `reward`, `done` or
-`info`. Some belong to one family: `rollout_buffer` to on-policy algorithms, `replay_buffer` to
-off-policy ones. Reads guarded by `in` or `try` are left alone.
+include `actions`, `new_obs`, `rewards`, `dones` and `infos`, but not `obs`, `reward` or `info`;
+`done` is missing on the first step, and a leftover from the step before on the others. Some belong
+to one family: `rollout_buffer` to on-policy algorithms, `replay_buffer` to off-policy ones. Reads
+guarded by `in` or `try` are left alone.
 
 ## What happens
 
