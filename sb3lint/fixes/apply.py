@@ -57,7 +57,7 @@ def _one_pass(
     """The edited document, the findings that this fixed, and the fixes that cannot be made."""
     ordered = sorted(findings, key=lambda finding: finding.order)
     offered = [f.fix for f in ordered if f.fix and (f.fix.safe or unsafe)]
-    refused: set[Fix] = set()
+    refused = {fix for fix in offered if all(document.text(e.span) == e.text for e in fix.edits)}
     while batch := _compatible(fix for fix in offered if fix not in refused):
         edited = _attempt(document, batch)
         if edited is None:

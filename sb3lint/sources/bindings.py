@@ -43,6 +43,8 @@ def _line_bindings(tokens: list[str]) -> set[str]:
             binds_rest = True
         elif token in ("in", ":", ";"):
             binds_rest = False
+            if token == ";" or (token == ":" and keyword.iskeyword(tokens[0])):
+                targets.clear()
         elif token == "*" and previous == "import":
             names.add(ANYTHING)
         elif token == ":=" and _is_name(previous):

@@ -63,7 +63,7 @@ class Decoded:
         for index in range(len(body)):
             offsets += [index + 1] * len(decoder.decode(body[index : index + 1]))
         offsets += [len(body)] * (len(self.text) + 1 - len(offsets))
-        parts = []
+        parts: list[bytes] = []
         position = 0
         for start, end, text in splices:
             parts += (body[position : offsets[start]], text.encode(self.encoding))

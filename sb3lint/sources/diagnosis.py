@@ -19,7 +19,6 @@ _PYTHON_2 = (
         "`print` needs parentheses",
     ),
     (r"""(?<![\w.])exec(?: +\w| *")""", "`exec` needs parentheses"),
-    (r"^except +[\w.]+ *, *\w+ *:", "write `except Error as name`"),
     (r"(?<![\w.])raise +[\w.]+ *,", "write `raise Error(message)`"),
     (r"<>", "write `!=` for `<>`"),
     (r"(?<!`)`[^`]+`(?!`)", "write `repr(x)` for backticks"),

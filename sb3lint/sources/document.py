@@ -228,8 +228,11 @@ class Document:
         raise ValueError(f"this {type(node).__name__} is not part of {self.path}")
 
     def _splices(self, edits: Iterable[Edit]) -> list[Splice]:
-        splices = []
-        for edit in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end)):
+        ordered = sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))
+        if any(first.span.end > second.span.start for first, second in pairwise(ordered)):
+            raise EditError("edits overlap")
+        splices: list[Splice] = []
+        for edit in ordered:
             cell = edit.span.cell
             if cell not in self.blocks:
                 raise EditError(f"there is no code cell {cell}")
@@ -237,8 +240,7 @@ class Document:
             if splice.start > splice.end:
                 raise EditError("an edit ends before it starts")
             if cell is not None:
-                splice = self._layout.splice(self._notebook[0][cell], splice)
+                floor = splices[-1].end if splices else 0
+                splice = self._layout.splice(self._notebook[0][cell], splice, floor)
             splices.append(splice)
-        if any(first.end > second.start for first, second in pairwise(splices)):
-            raise EditError("edits overlap")
         return splices

@@ -100,7 +100,7 @@ def additions(document: Document, findings: Iterable[Finding]) -> list[Edit]:
 
 
 def _is_file_silenced(document: Document) -> bool:
-    from flake8.defaults import NOQA_FILE
+    from flake8.defaults import NOQA_FILE  # type: ignore[import-untyped, unused-ignore]
 
     return any(NOQA_FILE.match(block.line(line)) for block, line in _mentions(document))
 

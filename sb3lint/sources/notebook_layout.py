@@ -33,14 +33,20 @@ class Layout:
         low = source.locate(start)
         return low, source.locate(end - 1, after=True) if end > start else low
 
-    def splice(self, cell: CodeCell, edit: Splice) -> Splice:
-        """An edit of the cell's source as an edit of the JSON, keeping one string to a line."""
+    def splice(self, cell: CodeCell, edit: Splice, floor: int) -> Splice:
+        """An edit of the cell's source as an edit of the JSON, keeping one string to a line.
+
+        `floor` is where the edit before it ends.
+        """
         source = self._source(cell)
         if not source.strings:
             raise EditError(f"cell {cell.number} is empty")
         start, end = source.locate(edit.start), source.locate(edit.end)
         if source.separator is None:
             return Splice(start, end, self._escape(edit.text))
+        if edit.end == len(cell.source) and edit.start and not edit.text:
+            # Deleting the last line must not leave an empty string in its place.
+            start = max(source.locate(edit.start - 1, after=True), floor)
         lines = re.split(r"(?<=\n)", edit.text)
         if edit.end == len(cell.source) and len(lines) > 1 and not lines[-1]:
             lines.pop()

@@ -16,7 +16,9 @@ from sb3lint.sources.text import Splice, spliced
 if TYPE_CHECKING:
     from libcst import Module
 
-_PARENTHESIZED_TARGET = re.compile(r"(?:^|(?<=[;:]))[ \t]*(\([ \t(]*)([^():;=]+)(\)[ \t)]*):(?!=)")
+_PARENTHESIZED_TARGET = re.compile(
+    r"(?:^|(?<=[;:]))\s*(\([\s(]*)([^():;=]+)(\)[\s)]*)[\s\\]*:(?!=)"
+)
 _STRING_GAP = re.compile(r"""[\s\\]*[a-zA-Z]{0,2}""")
 # LibCST gives up at 3,000 adjacent strings.
 _STRINGS_IN_A_ROW = 1_000
@@ -83,13 +85,14 @@ def _plain_forms(lexer: Lexer, line: LogicalLine) -> Iterator[Splice]:
     text = lexer.text
     if breaks := text.count("\n", line.begin, line.start):
         yield Splice(line.begin, line.start, "\n" * breaks + limits.indentation(text, line))
-    if not re.search(r"\)[ \t]*:[ \t]*[^\s#]", text[line.start : line.end]):
+    if not re.search(r"\)[\s\\]*:[\s\\]*[^\s#]", text[line.start : line.end]):
         return
     code = lexer.code_only(line.start, line.end)
     for match in _PARENTHESIZED_TARGET.finditer(code):
         before = code[: match.start()]
         is_outermost = sum(map(before.count, "([{")) == sum(map(before.count, ")]}"))
-        if is_outermost and "lambda" not in before and match[1].count("(") == match[3].count(")"):
+        is_plain = "\n" not in "".join(match.groups()) and "lambda" not in before
+        if is_outermost and is_plain and match[1].count("(") == match[3].count(")"):
             for group in (1, 3):
                 yield Splice(line.start + match.start(group), line.start + match.end(group), "")
 

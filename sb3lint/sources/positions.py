@@ -19,7 +19,7 @@ from sb3lint.sources.text import skip
 from sb3lint.sources.walk import child_list
 
 _TRIVIA = re.compile(r"(?:[\s\\]+|#[^\n]*)*")
-_DROPPED = re.compile(r"[ \t()]*")
+_DROPPED = re.compile(r"[\s\\()]*")
 _LAYOUT = (cst.EmptyLine, cst.TrailingWhitespace, cst.SimpleWhitespace, cst.ParenthesizedWhitespace)
 _HAS_OWN_LINE = frozenset(
     {cst.SimpleStatementLine, cst.FunctionDef, cst.ClassDef, cst.If, cst.Else, cst.For, cst.While}

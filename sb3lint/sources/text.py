@@ -35,7 +35,7 @@ class Splice(NamedTuple):
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Make replacements that are in order and do not overlap."""
-    parts = []
+    parts: list[str] = []
     position = 0
     for start, end, new in splices:
         parts += (text[position:start], new)

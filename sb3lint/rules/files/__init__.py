@@ -1,0 +1,1 @@
+"""SB0: files and comments."""
