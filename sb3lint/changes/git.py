@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,14 +77,14 @@ class Repository:
 
     def contents(self, entries: Sequence[TreeEntry]) -> Iterator[bytes]:
         names = "".join(f"{entry.object}\n" for entry in entries).encode()
-        output, offset = self._output("cat-file", "--batch", stdin=names), 0
-        for entry in entries:
-            start = output.index(b"\n", offset) + 1
-            size = output[offset:start].split()[-1]
-            if not size.isdigit():
-                raise UsageError(f"--changed-since: this clone lacks the old {entry.path!r}")
-            yield output[start : start + int(size)]
-            offset = start + int(size) + 1
+        with tempfile.TemporaryFile() as output:  # notebooks can add up to gigabytes
+            self._output("cat-file", "--batch", stdin=names, stdout=output.fileno())
+            output.seek(0)
+            for entry in entries:
+                size = output.readline().split()[-1]
+                if not size.isdigit():
+                    raise UsageError(f"--changed-since: this clone lacks the old {entry.path!r}")
+                yield output.read(int(size) + 1)[:-1]
 
     def ignored_files(self) -> list[str]:
         """Ignored files, but not those in wholly ignored folders."""
@@ -94,20 +95,23 @@ class Repository:
     def _is_shallow(self) -> bool:
         return self._output("rev-parse", "--is-shallow-repository").strip() == b"true"
 
-    def _output(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        result = _run(self.top, *arguments, stdin=stdin)
+    def _output(self, *arguments: str, stdin: bytes = b"", stdout: int = subprocess.PIPE) -> bytes:
+        result = _run(self.top, *arguments, stdin=stdin, stdout=stdout)
         if result.returncode:
             raise _failure(result)
         return result.stdout
 
 
-def _run(folder: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _run(
+    folder: Path, *arguments: str, stdin: bytes = b"", stdout: int = subprocess.PIPE
+) -> subprocess.CompletedProcess[bytes]:
     environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     try:
         return subprocess.run(
             ["git", "-C", os.fspath(folder), *arguments],
             input=stdin,
-            capture_output=True,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
             env={**environment, "LC_ALL": "C"},
             check=False,
         )

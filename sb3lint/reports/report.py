@@ -29,6 +29,7 @@ class Report:
     unknown_receivers: int = 0
     unsafe_fixes: bool = False
     color: bool = False
+    hidden: int = 0  # findings that a baseline or an earlier revision already had
 
     def relative(self, path: str) -> str:
         """The path from `base` with forward slashes, or in full if it lies elsewhere."""

@@ -24,10 +24,12 @@ def _verdict(report: Report) -> str:
     remaining = len(report.findings)
     if not report.files and not remaining:
         return "No files to check."
-    found = counted(remaining, "finding") if remaining else "no findings"
+    noun = "new finding" if report.hidden else "finding"
+    found = counted(remaining, noun) if remaining else f"no {noun}s"
     if report.fixed:
         found = f"{counted(report.fixed, 'finding')} fixed, {remaining or 'none'} left"
-    return f"Checked {counted(report.files, 'file')}: {found}."
+    hidden = f" ({report.hidden} older not shown)" if report.hidden else ""
+    return f"Checked {counted(report.files, 'file')}: {found}{hidden}."
 
 
 def _fixable(report: Report) -> str:

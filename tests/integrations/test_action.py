@@ -59,7 +59,7 @@ def test_old_findings_pass_with_changed_since(action, tmp_path):
     commit(tmp_path, {"a.py": FAULTY})
     result, summary = action(changed_since="HEAD")
     assert (result.returncode, result.stdout) == (0, "")
-    assert "no findings" in summary
+    assert "Checked 1 file: no " in summary
 
 
 def test_inputs_reach_the_command_as_plain_words(action, tmp_path):

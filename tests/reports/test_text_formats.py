@@ -113,6 +113,7 @@ def test_colour_adds_nothing_but_colour(report, format):
         ([], {}, "Checked 1 file: no findings.\n"),
         ([], {"fixed": 2}, "Checked 1 file: 2 findings fixed, none left.\n"),
         ([None], {"fixed": 1}, "Checked 1 file: 1 finding fixed, 1 left.\n"),
+        ([], {"hidden": 4}, "Checked 1 file: no new findings (4 older not shown).\n"),
         ([RISK], {}, "1 fixable with `--fix --unsafe-fixes`.\n"),
         ([MEND, MEND, RISK], {}, "2 fixable with `--fix`, 1 more with `--fix --unsafe-fixes`.\n"),
         ([], {"unknown_receivers": 3}, "3 step/reset/predict calls not checked"),
