@@ -49,6 +49,8 @@ def diagnose(lexer: Lexer, parsed: str, error: BaseException, *, is_cell: bool) 
     if conflict := _CONFLICT.search(lexer.text):
         return Unreadable("Unresolved merge conflict", conflict.start())
     message, line, column = _first_error(parsed, error)
+    if message.startswith("shallower "):
+        return Unreadable(f"Too deeply nested to check: the parser needs a {_one_line(message)}")
     text = Text(lexer.text)
     line = max(min(line, text.line_number(len(lexer.text.rstrip()))), 1)
     width = len(text.line(line))

@@ -14,6 +14,7 @@ from sb3lint.sources import installs, limits
 from sb3lint.sources.bindings import ANYTHING, bound_names
 from sb3lint.sources.block import Block
 from sb3lint.sources.decoding import Decoded, decode_json, decode_script
+from sb3lint.sources.magics import UNKNOWN
 from sb3lint.sources.notebook import CodeCell, read_cells
 from sb3lint.sources.notebook_layout import Layout
 from sb3lint.sources.stack import run_deep
@@ -236,6 +237,8 @@ class Document:
             cell = edit.span.cell
             if cell not in self.blocks:
                 raise EditError(f"there is no code cell {cell}")
+            if UNKNOWN in edit.text and UNKNOWN not in self.code and cell is not None:
+                raise EditError("an edit would write out the mask of a magic")
             splice = Splice(*self.blocks[cell].offsets(edit.span), edit.text)
             if splice.start > splice.end:
                 raise EditError("an edit ends before it starts")

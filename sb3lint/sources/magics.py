@@ -13,10 +13,8 @@ from sb3lint.sources.text import Splice, blanked, skip, spliced
 UNKNOWN = "\N{LATIN LETTER RETROFLEX CLICK}"
 
 _INDENT = re.compile(r"[ \t\f]*")
-_ASSIGNMENT = re.compile(r"(?:[\w.,*(): \t]|\[[^][\n]*\])+=[ \t]*(?=!|%\w)")
-_ESCAPE = re.compile(
-    r"(%%?)[ \t]*([\w.]*)|[!?,;/]|[\w.*]+(?:\[-?\d+\][\w.*]*)*\?\??[ \t]*\r?$", re.M
-)
+_ASSIGNMENT = re.compile(r"(?:[\w.,*(): \t]|\[[^][\n]*\])+=[ \t]*(?=[!%])")
+_ESCAPE = re.compile(r"""(%%?)[ \t]*([\w.]*)|[!?,;/]|[^\n#'"]*[\w*\]]\?\??[ \t]*\r?$""", re.M)
 # Magics typed without their `%`, in shapes that cannot be Python.
 _AUTOMAGIC = re.compile(
     r"(cat|cd|conda|cp|env|load|load_ext|ls|mamba|matplotlib|mkdir|mv|pip3?|reload_ext|rm|run"

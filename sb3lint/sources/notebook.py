@@ -34,7 +34,7 @@ def read_cells(text: str) -> list[CodeCell]:
     for number, (path, cell) in enumerate(_all_cells(notebook), 1):
         if not isinstance(cell, dict):
             raise Unreadable(f"Not a notebook: cell {number} is not a JSON object")
-        if cell.get("cell_type") != "code" or not _is_python_cell(cell):
+        if not _is_python_cell(cell):
             continue
         key = "input" if "input" in cell and "source" not in cell else "source"
         source = cell.get(key) or ""
@@ -88,7 +88,11 @@ def _is_python(metadata: Any) -> bool:
 
 
 def _is_python_cell(cell: Any) -> bool:
-    return _names_python(_dig(cell, "metadata", "vscode", "languageId") or cell.get("language"))
+    kind = cell.get("cell_type")
+    # Only code has outputs, so a damaged `cell_type` does not hide a cell.
+    is_code = kind == "code" or ("outputs" in cell and kind not in ("markdown", "raw", "heading"))
+    language = _dig(cell, "metadata", "vscode", "languageId") or cell.get("language")
+    return is_code and _names_python(language)
 
 
 def _names_python(language: Any) -> bool:

@@ -55,6 +55,9 @@ def parse(lexer: Lexer, is_cell: bool) -> Module:
 
 
 def _attempt(code: str) -> Module | BaseException:
+    if code.startswith("\ufeff"):
+        # The file's own mark is gone by now. LibCST would skip a second one; Python does not.
+        return SyntaxError("misplaced byte-order mark")
     # Nothing made here is garbage, and looking for some adds a third to the time.
     was_collecting = gc.isenabled()
     gc.disable()

@@ -19,7 +19,6 @@ CHAINS = {
     "unary": lambda n: "-" * n + "OLD",
     "conditional": lambda n: "a if b else " * n + "OLD",
     "lambda": lambda n: "lambda a, b: " * n + "OLD",
-    "comprehension": lambda n: "[OLD" + " for a, b in c" * n + "]",
     "in-f-string": lambda n: "f'{d['#']}{OLD" + "+a" * n + "}'",
     "across-brackets": lambda n: "(" * 10 + "OLD" + (" + a" * (n // 10) + ", 1)") * 10,
     "elif": lambda n: "if a: b\n" + "elif a:\n    b\n" * n + "else: OLD",
@@ -42,6 +41,13 @@ def test_chains(shape):
     assert renamed(document, "OLD", "new") == document.data.replace(b"OLD", b"new")
     ((*_, message),) = problems(script(shape(limits.MAX_DEPTH + 50)))
     assert "more than 5,000" in message
+
+
+@pytest.mark.parametrize(("clauses", "limit"), [(3050, "the parser needs"), (5050, "than 5,000")])
+def test_comprehension_clauses(clauses, limit):
+    ((*_, message),) = problems(script("[a" + " for a, b in c" * clauses + "]"))
+    assert message.startswith("Too deeply nested")
+    assert limit in message
 
 
 def test_brackets_and_indentation_go_as_deep_as_in_python():

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sb3lint.findings import Edit, Span
+from sb3lint.sources.document import EditError
 from sb3lint.sources.magics import UNKNOWN
 from sb3lint.sources.text import Text
 from tests.sources.documents import (
@@ -34,7 +35,7 @@ MARKDOWN = {"cell_type": "markdown", "metadata": {}, "source": ["OLD text"]}
         "%matplotlib inline\nf(1)",
         "for i in j:\n    !echo {g(2)}\n    %cd ..\nf(1)",
         "a, b = !ls\nc = %env HOME\nf(1)",
-        "g?\n??g\nnp.*load*?\nf(1)  # really?",
+        "g?\n??g\ng(2).h[0]?\nnp.*load*?\nf(1)  # really?",
         "%time f(1)",
         "%time x = f(1)",
         "x = %time f(1)",
@@ -125,6 +126,17 @@ def test_installs(source, expected):
 def test_other_kernels_have_no_python():
     document = notebook("x <- 1", metadata={"kernelspec": {"language": "R"}})
     assert (document.cells, document.problems, document.code) == ((), (), "")
+
+
+def test_a_damaged_cell_type_hides_no_code():
+    assert notebook({"cell_type": "Code", "outputs": [], "source": "a"}, MARKDOWN).code == "a"
+
+
+def test_a_mask_is_never_written_to_the_file():
+    document = notebook("a = !ls")
+    tree = document.cells[0].tree
+    with pytest.raises(EditError, match="mask"):
+        document.edited([Edit(document.span(tree), tree.code)])
 
 
 def test_nbformat_3():

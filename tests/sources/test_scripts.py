@@ -117,6 +117,7 @@ def test_lines_and_their_endings():
         ("a = 1\nif a\uff1a\n    b\n", 2, 5, "U+FF1A (fullwidth colon) is not allowed in code. W"),
         ("s = 'é'\nf(\u201cx\u201d)\n", 2, 3, 'Write `"`'),
         ("if a:\n\xa0\xa0b\n", 2, 1, "no-break space"),
+        ("\ufeff\ufeffa = 1\n", 1, 1, "U+FEFF"),
         ("a = 1\0\n", 1, 6, "U+0000"),
         ("if a:\n    print 'x'\n", 2, 5, "Python 2 syntax: `print`"),
         ("a = 0755\n", 1, 5, "Python 2 syntax: octal"),
