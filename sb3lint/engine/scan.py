@@ -15,8 +15,8 @@ _LIBRARIES = frozenset(
     ("gym", "gymnasium", "stable_baselines", "stable_baselines3", "sb3_contrib", "sbx")
 )
 # These count only when imported: `imitation` is an ordinary word.
-OTHER_PACKAGES = frozenset(
-    ("imitation", "mo_gymnasium", "rl_zoo3", "shimmy", "sumo_rl", "supersuit")
+_OTHER_PACKAGES = frozenset(
+    ("imitation", "mo_gymnasium", "rl_zoo3", "shimmy", "stable_retro", "sumo_rl", "supersuit")
 )
 
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
@@ -26,7 +26,10 @@ _LONG_STRING += "|" + _LONG_STRING.replace('"', "'")
 _SCRIPT_PROSE = re.compile(rf"#[^\n]*|{_LONG_STRING}|{_SHORT_STRING}", re.DOTALL)
 # A cell may be broken, or hold shell commands, so a long string cannot be trusted to end.
 _NOTEBOOK_PROSE = re.compile(rf"#[^\n]*|{_SHORT_STRING}")
-_NAME_IN_QUOTES = re.compile(r"""["']+(?:[\w.:\[\],|]|(?<=[,|]) | (?=\|))+["']+""")
+# What comes before an annotation in quotes, or the name of a module to import.
+_BEFORE_CODE = re.compile(r"(?:\w: ?|-> ?|[A-Z]\w*\[|(?:import_module|__import__)\()$")
+_TEMPLATE_PREFIX = re.compile(r"[fFtT][rR]?$")
+_PLAIN_IMPORT = re.compile(r"\n(?:import|from) (?:gym|gymnasium|stable_baselines3)[ .\r\n]")
 _IMPORT = re.compile(r"import\b[ \t\f]*(\((?:[^()#]|#[^\n]*\n)*\)|[^\n;#]*)")
 _FROM = re.compile(r"\bfrom\b([\w. \t\f]+)$")
 _TOP_IMPORT = re.compile(r"^(?:from [\w. ]+ )?import (\([^()]*\)|[^\n;]*)", re.MULTILINE)
@@ -38,13 +41,15 @@ def scan(document: Document, factories: Sequence[str]) -> list[str]:
     if not code and document.is_notebook:
         # Damaged, perhaps by a merge: worth a report if it is about RL.
         return [MENTIONS_RL if _LIBRARIES & _words(document.data) else PLAIN, ""]
+    if _PLAIN_IMPORT.search(f"\n{code[:4000]}"):
+        return [MENTIONS_RL, ""]
     if "\r" in code:
         code = code.replace("\r\n", "\n").replace("\r", "\n")
     words = _words(code.encode("utf-8", "replace"))
     if _names_rl(code, words, factories, document.is_notebook):
         return [MENTIONS_RL, ""]
     imports = set(_imports(code.replace("\\\n", " ")))
-    if any(name.partition(".")[0] in OTHER_PACKAGES for name in imports):
+    if any(name.partition(".")[0] in _OTHER_PACKAGES for name in imports):
         return [MENTIONS_RL, ""]
     edits_path = "addsitedir" in words or (
         "sys" in words and ("sys.path" in imports or re.search(r"sys\s*\.path|sys as", code))
@@ -67,8 +72,6 @@ def _names_rl(code: str, words: set[str], factories: Sequence[str], is_notebook:
         bare = set(filter(bare_name, bare))
     if not libraries and not bare:
         return False
-    if not is_notebook and re.search(r"^(?:import|from) (?:gym|stable_baselines3)\b", code, re.M):
-        return True
     code = (_NOTEBOOK_PROSE if is_notebook else _SCRIPT_PROSE).sub(_without_prose, code)
     return any(_is_used(name, code) for name in libraries) or _is_fragment(bare, code)
 
@@ -78,8 +81,10 @@ def _without_prose(match: re.Match[str]) -> str:
     text, start = match[0], match.start()
     if text[0] == "#":
         return ""
-    is_template = "{" in text and match.string[max(start - 2, 0) : start].strip("rR")[-1:] in "fFtT"
-    return text if is_template or _NAME_IN_QUOTES.fullmatch(text) else '""'
+    before = match.string[max(start - 20, 0) : start]
+    if "{" in text and _TEMPLATE_PREFIX.search(before[-2:]):
+        return " " + " ".join(re.findall(r"\{[^}]*", text))
+    return text if "\n" not in text and _BEFORE_CODE.search(before) else '""'
 
 
 def _is_fragment(names: set[str], code: str) -> bool:

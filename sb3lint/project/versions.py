@@ -57,6 +57,7 @@ def resolve_versions(
     if not sb3 and gym and gym.version < (0, 26) and not evidence.names("gymnasium"):
         # That tells which SB3 would fit, not that the project uses SB3.
         sb3 = Resolved(_LAST_SB3_FOR_GYM, _implied_by("gym", gym), evidence.names("sb3"), False)
+        return Versions(sb3, gym, evidence.ambient("gymnasium"), sb2)
     sb3_is_fixed = sb3 is not None
     sb3 = sb3 or evidence.ambient("sb3")
 

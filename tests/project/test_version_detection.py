@@ -1,0 +1,228 @@
+import importlib.metadata
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sb3lint import Settings
+from sb3lint.knowledge.history import NEWEST
+from sb3lint.project import workspace
+from sb3lint.project.installed import installed_versions
+from sb3lint.project.workspace import Workspace
+from sb3lint.sources.document import Document
+from tests.project.trees import notebook
+
+ROOT = Path("/project").absolute()
+
+
+def view(files, at="train.py", **given_settings):
+    overlay = {
+        ROOT / name: content.encode() if isinstance(content, str) else content
+        for name, content in {".git": "", at: "", **files}.items()
+    }
+    document = Document(ROOT / at, overlay[ROOT / at])
+    return Workspace(overlay, isolated=True).project(document, Settings(**given_settings))
+
+
+def dotted(resolved):
+    return ".".join(map(str, resolved.version))
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    versions = {}
+    monkeypatch.setattr(workspace, "installed_versions", lambda: versions)
+    return versions
+
+
+LOCK = """\
+[[package]]
+name = "numpy"
+version = "1.0"
+
+[[package]]
+name = "gym"
+version = "0.23.1"
+"""
+FILLER = '[[package]]\nname = "other"\nversion = "1.0"\n' * 1000
+POETRY = "[tool.poetry.dependencies]\ngym = "
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line"),
+    [
+        ("requirements.txt", "numpy\nGym[atari]==0.23.1  # pinned\n", 2),
+        ("requirements.txt", "gym>=0.20,<0.24", 1),
+        ("requirements.txt", "gym~=0.23.0", 1),
+        ("requirements.txt", "gym==0.23.*", 1),
+        ("requirements.txt", "gym>=0.17\ngym<0.24\n", 2),
+        ("requirements.txt", "gym==0.23.1 \\\n  --hash=sha256:aa \\\n  --hash=sha256:bb\n", 1),
+        ("requirements.txt", "gym==0.9; python_version<'3'\ngym==0.23.1; python_version>'3'", 2),
+        ("requirements.txt", "git+https://example.org/openai/gym.git@v0.23.1#egg=gym", 1),
+        ("requirements.txt", "-e git+https://example.org/openai/gym@0.23.1", 1),
+        ("requirements.txt", "gym @ git+https://example.org/me/fork@0.23.1", 1),
+        ("requirements.txt", "https://example.org/openai/gym/archive/0.23.1.zip", 1),
+        ("requirements.txt", "./wheels/gym-0.23.1-py3-none-any.whl", 1),
+        ("requirements.txt", "gym-notices==0.0.8\ngym_super_mario==7\ngym==0.23.1", 3),
+        ("requirements.txt", "# platform: linux-64\ngym=0.23.1=pypi_0\n", 2),
+        ("requirements.txt", "# Name  Version\ngym     0.23.1    pypi_0    pypi\n", 2),
+        ("spec-file.txt", "@EXPLICIT\nhttps://example.org/c/noarch/gym-0.23.1-py_0.tar.bz2#ab", 2),
+        ("requirements-dev.txt", "gym==0.23.1", 1),
+        ("requirements/base.txt", "gym==0.23.1", 1),
+        ("pyproject.toml", '[project]\ndependencies = [\n  "gym==0.23.1",\n]', 3),
+        ("pyproject.toml", '[project.optional-dependencies]\nrl = ["gym<0.24"]', 2),
+        ("pyproject.toml", '[dependency-groups]\na = [{include-group = "b"}, "gym<0.24"]', 2),
+        ("pyproject.toml", POETRY + '"^0.23.0"', 2),
+        ("pyproject.toml", POETRY + '"~0.23"', 2),
+        ("pyproject.toml", POETRY + '">= 0.20 <0.24 || 0.9.1"', 2),
+        ("pyproject.toml", POETRY + '{version = "0.23.1", extras = ["atari"]}', 2),
+        ("pyproject.toml", POETRY + '{git = "https://example.org/gym", tag = "v0.23.1"}', 2),
+        ("pyproject.toml", POETRY + '[{version = "0.9", python = "<3"}, {version = "0.23.1"}]', 2),
+        ("pyproject.toml", '[tool.poetry.group.rl.dependencies]\ngym = "0.23.1"', 2),
+        ("setup.py", 'setup(keywords=["gym<0.2"],\n  install_requires=["gym==0.23.1"])', 2),
+        ("setup.py", 'RL = ["gym==0.23.1"]\nALL = RL + ["a"]\nsetup(install_requires=ALL)', 1),
+        ("setup.py", 'setup(extras_require={"gym": ["gym==0.23.1"]})', 1),
+        ("setup.cfg", "[options]\ninstall_requires =\n    numpy\n    gym==0.23.1\n", 4),
+        ("environment.yml", "dependencies:\n  - python=3.9\n  - conda-forge::gym=0.23.1=py_0\n", 3),
+        ("environment.yml", "dependencies:\n  - gym=0.23\n", 2),
+        ("conda_env.yaml", "dependencies:\n  - pip\n  - pip:\n    - gym==0.23.1\n", 4),
+        ("uv.lock", LOCK, 6),
+        ("poetry.lock", LOCK + FILLER, 6),
+        ("Pipfile", '[packages]\ngym = "==0.23.1"\n', 2),
+        ("Pipfile.lock", json.dumps({"default": {"gym": {"version": "==0.23.1"}}}, indent=1), 3),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_each_source_gives_the_version_and_its_line(name, content, line):
+    project = view({name: content})
+    gym = project.versions.gym
+    assert (dotted(gym), gym.source) == ("0.23.1", f"{name}:{line}")
+    assert (gym.declared, gym.assumed, project.inputs.warnings) == (True, False, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("requirements.txt", "# café\ngym==0.21.0\n"),
+        ("pyproject.toml", '# café\n[project]\ndependencies = ["gym==0.21.0"]\n'),
+    ],
+)
+def test_encodings_and_line_ends_change_nothing(name, content, newline, encoding):
+    saved = content.replace("\n", newline).encode(encoding)
+    assert view({name: saved}).versions == view({name: content}).versions
+
+
+def test_includes_are_followed_and_cycles_end():
+    files = {"requirements.txt": "-r deps/a.txt", "deps/a.txt": "-r ../requirements.txt\ngym==0.22"}
+    assert view(files).versions.gym.source == "deps/a.txt:2"
+
+
+def test_precedence(installed):
+    installed["gym"] = "0.19.0"
+    files = {
+        "sub/n.ipynb": notebook("!pip install gym==0.9\n!pip install -q gym==0.25.2"),
+        "sub/requirements.txt": "gym==0.24.0",
+        "uv.lock": LOCK,
+        "requirements.txt": "gym==0.22.0",
+        "pyproject.toml": '[project]\ndependencies = ["gym==0.21.0"]',
+    }
+    assert dotted(view(files, "sub/n.ipynb", gym_version="0.26").versions.gym) == "0.26.2"
+    assert dotted(view(files, "sub/n.ipynb").versions.gym) == "0.25.2"
+    del files["sub/n.ipynb"]
+    for expected in ("0.24.0", "0.23.1", "0.22.0", "0.21.0", "0.19.0"):
+        assert dotted(view(files, "sub/train.py").versions.gym) == expected
+        files = dict(list(files.items())[1:])
+
+
+def test_an_unpinned_library_is_declared_but_lets_later_sources_speak(installed):
+    gym = view({"requirements.txt": "gym"}).versions.gym
+    assert (gym.version, gym.declared, gym.assumed) == (NEWEST["gym"], True, True)
+    later = {"requirements.txt": "gym", "setup.py": 'setup(install_requires=["gym<0.22"])'}
+    assert dotted(view(later).versions.gym) == "0.21.0"
+
+
+@pytest.mark.parametrize(
+    ("requirements", "library", "version"),
+    [
+        ("stable-baselines3==1.8.0", "gym", "0.21.0"),
+        ("stable_baselines3[extra]<2\ngym", "gym", "0.21.0"),
+        ("stable-baselines3==1.6.2\ngym>=0.17", "gym", "0.21.0"),
+        ("stable-baselines3==1.8.0\ngym==0.26.2", "gym", "0.26.2"),
+        ("stable-baselines==2.10.1", "gym", "0.21.0"),
+        ("stable-baselines3==2.0.0a5", "gymnasium", "0.28.1"),
+        ("stable-baselines3==2.3.2", "gymnasium", "0.29.1"),
+        ("stable-baselines3==2.3.2\ngymnasium>=0.28", "gymnasium", "0.29.1"),
+        ("stable-baselines3==2.3.2\ngymnasium==1.0.0", "gymnasium", "1.0.0"),
+        ("sb3-contrib==1.7.0", "sb3", "1.7.0"),
+        ("gym==0.21.0\nstable-baselines3", "sb3", "1.8.0"),
+        ("gym==0.21.0\ngymnasium", "sb3", "2.9.0"),
+        ("gym==0.26.2", "sb3", "2.9.0"),
+        ("stable-baselines3>=7.1", "sb3", "7.1.0"),
+    ],
+)
+def test_libraries_imply_each_other(installed, requirements, library, version):
+    installed.update({"stable-baselines3": "2.9.0", "gym": "0.26.2", "gymnasium": "1.2.0"})
+    assert dotted(getattr(view({"requirements.txt": requirements}).versions, library)) == version
+
+
+def test_old_gym_does_not_make_a_project_an_sb3_user():
+    versions = view({"requirements.txt": "gym==0.18.3\nstable-baselines"}).versions
+    assert (versions.sb2.declared, versions.sb3.declared) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("uv.lock", "[[package]\n"),
+        ("poetry.lock", 'package = "gym"'),
+        ("Pipfile.lock", "{"),
+        ("Pipfile.lock", "[]"),
+        ("requirements.txt", "gym=>0.21"),
+        ("requirements.txt", "-r missing.txt"),
+        ("requirements.txt", b"\x89PNG\0\0\0"),
+        ("pyproject.toml", "[project"),
+        ("pyproject.toml", '[project]\ndependencies = "gym"'),
+        ("pyproject.toml", POETRY + '"latest"'),
+        ("setup.cfg", "install_requires = gym"),
+        ("setup.py", "print 'gym'"),
+        ("environment.yml", "dependencies: [gym"),
+    ],
+)
+def test_a_malformed_file_warns_and_the_next_source_is_tried(name, content):
+    project = view({name: content, "my_env.yml": "dependencies:\n- gym=0.22.0"})
+    assert dotted(project.versions.gym) == "0.22.0"
+    (warning,) = project.inputs.warnings
+    assert warning.startswith(str(ROOT / name)) and "\n" not in warning
+
+
+def test_installed_versions_agree_with_importlib():
+    for name in ("gym", "gymnasium", "stable-baselines3"):
+        assert installed_versions()[name] == importlib.metadata.version(name)
+
+
+PIECES = [
+    *("gym", "stable-baselines3", "==", "===", ">=", "<", "~=", "^", "=", "||", "0.21", "1!2", "*"),
+    *(".", ",", ";", " ", "\n", "\\", "@", "[", "]", "{", "}", '"', "'", "#", "-r ", "-e ", "- "),
+    *("git+https://a/b/", "python_version", "extra", "os_name", "v", ":", "\0", "9" * 30, ".whl"),
+]
+FRAMES = [
+    ("requirements.txt", "gym{}"),
+    ("requirements.txt", "{}"),
+    ("environment.yml", "dependencies:\n- gym{}"),
+    ("pyproject.toml", POETRY + "'{}'"),
+    ("pyproject.toml", POETRY + "{{version = '1', markers = '''{}'''}}"),
+    ("setup.cfg", "[options]\ninstall_requires = gym{}"),
+    ("setup.py", "setup(install_requires=['gym{}'])"),
+    ("uv.lock", "[[package]]\nname = 'gym'\nversion = '{}'"),
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(FRAMES), st.lists(st.sampled_from(PIECES), max_size=8))
+def test_any_content_gives_three_part_versions(frame, pieces):
+    versions = view({frame[0]: frame[1].format("".join(pieces))}).versions
+    assert {len(resolved.version) for resolved in vars(versions).values()} == {3}

@@ -1,0 +1,79 @@
+"""Small projects on disk, and programs to put in them."""
+
+import json
+from pathlib import Path
+
+STEP = """\
+import gymnasium as gym
+
+env = gym.make("CartPole-v1")
+env.reset()
+obs, reward, done, info = env.step(0)
+print(done)
+"""
+"""SB101 on line 5, with a safe fix."""
+
+OLD_STEP = STEP.replace("gymnasium as gym", "gym")
+"""Right for gym 0.21, SB101 for gym 0.26."""
+
+RESET = """\
+import gymnasium as gym
+from stable_baselines3 import PPO
+
+env = gym.make("CartPole-v1")
+model = PPO("MlpPolicy", env)
+obs = env.reset()
+action, _ = model.predict(obs)
+"""
+"""SB102, with a safe fix."""
+
+DUMMY_FACTORY = """\
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import DummyVecEnv
+
+
+def make():
+    return make_vec_env("CartPole-v1", n_envs=2, vec_env_cls=DummyVecEnv)
+"""
+SUBPROC_FACTORY = DUMMY_FACTORY.replace("DummyVecEnv", "SubprocVecEnv")
+USES_FACTORY = """\
+from factory import make
+
+if __name__ == "__main__":
+    env = make()
+    print(env.envs[0].spec)
+"""
+"""SB201 on line 5 beside SUBPROC_FACTORY. It names no RL library."""
+
+RESET_AFTER_DONE = """\
+from stable_baselines3.common.env_util import make_vec_env
+
+env = make_vec_env("CartPole-v1")
+obs = env.reset()
+for _ in range(100):
+    obs, reward, done, info = env.step([0])
+    if done:
+        print(reward)
+        obs = env.reset()
+"""
+"""SB202, with an unsafe fix."""
+
+
+def write(root: Path, files: dict[str, str | bytes]) -> Path:
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def notebook(*sources: str) -> str:
+    """A Markdown cell, then a code cell for each source."""
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": ["# Title"]}]
+    cells += [
+        {"cell_type": "code", "metadata": {}, "outputs": [], "source": source.splitlines(True)}
+        for source in sources
+    ]
+    return json.dumps(
+        {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
+    )
