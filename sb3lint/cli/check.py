@@ -21,7 +21,7 @@ def check(invocation: Invocation) -> int:
     if flags.changed_since is not None:
         # The old findings would be fixed too, in files that the change never touched.
         invocation.refuse("--changed-since", "--fix", "--diff")
-    diff = invocation.option("diff") and flags.changed_since is None
+    diff = flags.diff if flags.fix else invocation.option("diff") and flags.changed_since is None
     fix = invocation.option("fix") and flags.changed_since is None and not diff
     _check_diff_format(invocation)
     output = Output(invocation, source_on_stdout=bool(fix and invocation.stdin_path))

@@ -34,11 +34,15 @@ class Invocation:
             if set(flags.paths) - {"-"}:
                 raise UsageError("standard input cannot be checked together with other paths")
             self.stdin_path = Path(os.path.abspath(flags.stdin_filename or "-"))
+            if os.path.isdir(self.stdin_path):
+                raise UsageError(f"--stdin-filename needs a file, not the folder {self.stdin_path}")
         self.paths: list[str] = [str(self.stdin_path)] if self.stdin_path else flags.paths or ["."]
 
     @cached_property
     def configuration(self) -> Configuration:
         flags = self.flags
+        if flags.select == []:  # an unset shell variable must not pass for a clean project
+            raise UsageError("--select names no rule")
         overrides = Settings(
             select=flags.select,
             extend_select=flags.extend_select or (),

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from sb3lint.project.roots import is_within
 from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Workspace
 from sb3lint.sources.document import Document
+
+_LONG_WALK = 2_000
 
 Importable = Mapping[str, Sequence[str]]
 """From a top-level name to the folders that hold it."""
@@ -28,6 +31,14 @@ class _Node(NamedTuple):
     """Every file that its imports could mean, not only the first."""
     absolute: dict[str, list[str]]
     """Its absolute imports by top-level name: other folders on the path can answer these too."""
+
+
+class _View(NamedTuple):
+    """How imports resolve for the files of one folder, which therefore share their dead ends."""
+
+    extra: Importable
+    dead_ends: set[str]
+    is_widest: bool
 
 
 class Gate:
@@ -60,40 +71,46 @@ class _ImportGraph:
         self._scans = scans
         self._nodes: dict[str, _Node] = {}
         self._files: dict[tuple[str, str], list[str]] = {}
-        self._views: dict[tuple[str, bool], tuple[Importable, set[str]]] = {}
-        self._everywhere: Importable | None = None
+        self._views: dict[str, _View] = {}
+        self._widest: dict[str, _View] = {}
+        self._widest_helps = True
+        self._steps = 0
 
     def leads_to_rl(self, path: str, document: Document | None) -> bool:
         if document is not None:
             self._nodes[path] = self._link(path, *scan(document, self._factories.split()))
         verdict = self._node(path).verdict
-        if verdict == PLAIN:
-            verdict = self._follow(path, edited_path=False)
+        if verdict == MENTIONS_RL:
+            return True
+        home = os.path.dirname(path)
+        # Each folder has its own view, so a large package is walked again and again. The widest
+        # view is shared, and what is a dead end there is one in every view.
+        if self._steps > _LONG_WALK and self._widest_helps:
+            self._widest_helps = self._follow(path, self._widest_view(home)) == PLAIN
+            if self._widest_helps:
+                return False
+        if home not in self._views:
+            self._views[home] = _View(self._importable([home]), set(), False)
+        verdict = self._follow(path, self._views[home])
         if verdict == EDITS_PATH:
-            verdict = self._follow(path, edited_path=True)
+            verdict = self._follow(path, self._widest_view(home))
         return verdict == MENTIONS_RL
 
-    def _follow(self, path: str, *, edited_path: bool) -> str:
+    def _follow(self, path: str, view: _View) -> str:
         """The first verdict that matters among the files that `path` imports, directly or not."""
-        home = os.path.dirname(path)
-        if (home, edited_path) not in self._views:
-            self._views[home, edited_path] = (self._importable([home]), set())
-        # The neighbours of a file resolve imports as it does, so its dead ends are theirs too.
-        beside, dead_ends = self._views[home, edited_path]
-        extras = [beside, self._anywhere()] if edited_path else [beside]
         seen, pending = {path}, [path]
         while pending:
+            self._steps += 1
             node = self._node(pending.pop())
-            if node.verdict == MENTIONS_RL or (node.verdict == EDITS_PATH and not edited_path):
+            if node.verdict == MENTIONS_RL or (node.verdict == EDITS_PATH and not view.is_widest):
                 return node.verdict
             found = set(node.files)
-            for extra in extras:
-                for top in node.absolute.keys() & extra.keys():
-                    found.update(self._resolve(extra[top], node.absolute[top]))
-            new = found - seen - dead_ends
+            for top in node.absolute.keys() & view.extra.keys():
+                found.update(self._resolve(view.extra[top], node.absolute[top]))
+            new = found - seen - view.dead_ends
             seen |= new
             pending += new
-        dead_ends |= seen
+        view.dead_ends.update(seen)
         return PLAIN
 
     def _node(self, path: str) -> _Node:
@@ -152,15 +169,21 @@ class _ImportGraph:
             if "__init__.py" in self._disk.listing(base):
                 yield os.path.join(base, "__init__.py")
 
-    def _anywhere(self) -> Importable:
+    def _widest_view(self, home: str) -> _View:
         """Whatever was put on `sys.path`, it is one of the folders that lead to the code."""
-        if self._everywhere is None:
-            folders = {self._root}
-            for path in self._workspace.index(self._root).files:
-                while (path := os.path.dirname(path)) not in folders:
-                    folders.add(path)
-            self._everywhere = self._importable(folders)
-        return self._everywhere
+        more = "" if home in self._folders else home
+        if more not in self._widest:
+            folders = self._folders | {home}
+            self._widest[more] = _View(self._importable(folders), set(), True)
+        return self._widest[more]
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = {self._root}
+        for path in self._workspace.index(self._root).files:
+            while (path := os.path.dirname(path)) not in folders:
+                folders.add(path)
+        return folders
 
     def _importable(self, folders: Iterable[str]) -> Importable:
         importable: dict[str, list[str]] = {}

@@ -21,6 +21,8 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("--explain SB1O1", "unknown rule `SB1O1`"),
         ("--output-format jsno", "did you mean `json`?"),
         ("--gym-version latest", "`gym-version` must be a version"),
+        ("--select=", "names no rule"),
+        ("--stdin-filename .", "not the folder"),
         ("--jobs 0", "at least 1"),
         ("--per-file-ignores SB101", "PATTERN:RULES"),
         ("- a.py", "together with other paths"),

@@ -80,6 +80,17 @@ def test_imports_that_lead_to_rl_code_count(tmp_path, files):
     assert not passes(tmp_path, barren, "run/a.py")
 
 
+def test_a_large_package_gets_the_same_verdicts_in_any_order(tmp_path):
+    files = {f"core/m{n}.py": f"import core.m{(n + 1) % 100}" for n in range(100)}
+    files |= {f"d{n}/a.py": "import core.m0, helper" for n in range(60)}
+    files |= {"setup.py": "", "d55/helper.py": RL}
+    paths = [str(path) for path in source_files(write(tmp_path, files))]
+    for order in (paths, paths[::-1]):
+        gate = Gate(Workspace(), {})
+        passed = {path for path in order if gate.passes(path, Settings())}
+        assert passed == {str(tmp_path / "d55/a.py"), str(tmp_path / "d55/helper.py")}
+
+
 def test_a_declared_factory_counts(tmp_path):
     files = {"a.py": "import sim\nenv = sim.build()"}
     assert not passes(tmp_path, files)

@@ -14,6 +14,9 @@ LIBRARIES = ("stable-baselines3", "sb3-contrib", "gym", "gymnasium", "stable-bas
 MENTION = re.compile(r"gym|baselines|sb3", re.IGNORECASE)
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
+# Most lines are this simple, and importing `packaging` takes longer than checking a script.
+_EXACT = r"==\d+(?:\.\d+)*"
+_PLAIN = re.compile(rf"{_NAME.pattern}(?:\[\w+\])?({_EXACT})?")
 _URL = re.compile(r"(?:[a-z]+\+)?[a-z]+://|git[+@]")
 _TAG = r"(?:v|release[-/])?(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)"
 _ARCHIVE = re.compile(r"([a-z][\w.-]*?)-(\d+\.[\w.]*?)(?:-.*)?\.(?:whl|tar\.\w+|zip|conda)", re.I)
@@ -77,7 +80,7 @@ def declare(name: str, specifier: str, source: str) -> list[Declaration]:
     library = library_named(name)
     if library is None:
         return []
-    if specifier:
+    if specifier and not re.fullmatch(_EXACT, specifier):
         from packaging.specifiers import SpecifierSet
 
         for alternative in specifier.split("||"):
@@ -96,6 +99,8 @@ def parse_requirement(text: str, source: str) -> list[Declaration]:
     name = _NAME.match(text)
     if not name or not library_named(name[0]) or text[name.end() :].startswith(("/", "\\")):
         return []
+    if plain := _PLAIN.fullmatch(text):
+        return declare(name[0], plain[1] or "", source)
 
     from packaging.requirements import InvalidRequirement, Requirement
 
