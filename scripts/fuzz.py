@@ -27,6 +27,7 @@ from sb3lint.project.workspace import Workspace
 from sb3lint.sources.diagnosis import python_error
 from sb3lint.sources.document import Document
 from sb3lint.sources.magics import UNKNOWN
+from sb3lint.sources.parsing import normalized
 from sb3lint.sources.stack import run_deep
 from sb3lint.sources.text import Splice, Text, spliced
 from sb3lint.sources.walk import walk
@@ -50,6 +51,7 @@ PYTHON = (
     "\\\nw = [i for i in j if k]\n",
     "\fclass A[T](B, k=1): ...\n",
     "with (a as b, c): d = lambda e, f=1: (yield)\n",
+    "type A[T: b = c] = d\n",
     "# comment \\\n",
 )
 MAGICS = (
@@ -127,7 +129,7 @@ def check_reading(document: Document) -> None:
             if isinstance(
                 node, cst.Name | cst.SimpleString | cst.Integer | cst.FormattedStringText
             ):
-                found = re.sub(r"\r(?!\n)", "\n", document.text(span))
+                found = normalized(document.text(span))
                 assert node.value in (found, UNKNOWN), (node.value, found)
                 assert span.start >= previous, span
                 previous = span.end

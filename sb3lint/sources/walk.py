@@ -20,6 +20,7 @@ _ORDER = {
     "MatchCase": "pattern guard body",
     "Module": "body",
     "Parameters": "posonly_params params star_arg kwonly_params star_kwarg",
+    "TypeAlias": "name type_parameters value",
     "Float": "",
     "FormattedStringText": "",
     "Imaginary": "",

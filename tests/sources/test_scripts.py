@@ -97,10 +97,12 @@ def test_walk_is_in_source_order_and_agrees_with_parent():
     document = script(
         "@a\ndef b[c](d, /, e: f = g, *h, i, **j) -> k:\n"
         "    try: l(m=n) if o else p\n    except q as r: [s for t in u if v]\n"
-        "class w(x, y=z): ...\n"
+        "class w(x, y=z): ...\ntype A[B] = C\n"
     )
     tree = document.cells[0].tree
-    assert "".join(node.value for node in nodes(document, "Name")) == "abcdefghijklmnopqrstuvwxyz"
+    assert (
+        "".join(node.value for node in nodes(document, "Name")) == "abcdefghijklmnopqrstuvwxyzABC"
+    )
     assert document.parent(tree) is None
     assert all(document.parent(child) is node for node in walk(tree) for child in children(node))
 
