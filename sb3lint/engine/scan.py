@@ -26,12 +26,12 @@ _LONG_STRING += "|" + _LONG_STRING.replace('"', "'")
 _SCRIPT_PROSE = re.compile(rf"#[^\n]*|{_LONG_STRING}|{_SHORT_STRING}", re.DOTALL)
 # A cell may be broken, or hold shell commands, so a long string cannot be trusted to end.
 _NOTEBOOK_PROSE = re.compile(rf"#[^\n]*|{_SHORT_STRING}")
-# What comes before an annotation in quotes, or the name of a module to import.
-_BEFORE_CODE = re.compile(r"(?:\w: ?|-> ?|[A-Z]\w*\[|(?:import_module|__import__)\()$")
+# What comes before an annotation in quotes.
+_BEFORE_CODE = re.compile(r"(?:\w: ?|-> ?|[A-Z]\w*\[)$")
 _TEMPLATE_PREFIX = re.compile(r"[fFtT][rR]?$")
 _PLAIN_IMPORT = re.compile(r"\n(?:import|from) (?:gym|gymnasium|stable_baselines3)[ .\r\n]")
 _IMPORT = re.compile(r"import\b[ \t\f]*(\((?:[^()#]|#[^\n]*\n)*\)|[^\n;#]*)")
-_FROM = re.compile(r"\bfrom\b([\w. \t\f]+)$")
+_BEFORE_IMPORT = re.compile(r"(?:^|[;:]|%\w+ )\s*(?:lazy\s+)?(?:from\b([\w.\s]+))?$")
 _TOP_IMPORT = re.compile(r"^(?:from [\w. ]+ )?import (\([^()]*\)|[^\n;]*)", re.MULTILINE)
 
 
@@ -49,7 +49,9 @@ def scan(document: Document, factories: Sequence[str]) -> list[str]:
     if _names_rl(code, words, factories, document.is_notebook):
         return [MENTIONS_RL, ""]
     imports = set(_imports(code.replace("\\\n", " ")))
-    if any(name.partition(".")[0] in _OTHER_PACKAGES for name in imports):
+    if "import_module" in words:
+        imports.update(re.findall(r"""["']([^\W\d][\w.]*)(?=["'])""", code))
+    if {name.partition(".")[0] for name in imports} & (_LIBRARIES | _OTHER_PACKAGES):
         return [MENTIONS_RL, ""]
     edits_path = "addsitedir" in words or (
         "sys" in words and ("sys.path" in imports or re.search(r"sys\s*\.path|sys as", code))
@@ -77,7 +79,7 @@ def _names_rl(code: str, words: set[str], factories: Sequence[str], is_notebook:
 
 
 def _without_prose(match: re.Match[str]) -> str:
-    """Keep the strings that can be code: an annotation, a module's name, an f-string's fields."""
+    """Keep the strings that can be code: an annotation, and an f-string's fields."""
     text, start = match[0], match.start()
     if text[0] == "#":
         return ""
@@ -113,9 +115,10 @@ def _imports(code: str) -> Iterator[str]:
     for match in _IMPORT.finditer(code):
         start = match.start()
         before = code[code.rfind("\n", 0, start) + 1 : start][-300:]
-        if before[-1:].isalnum() or before.lstrip().startswith(("#", ">>>")):
+        statement = _BEFORE_IMPORT.search(before)
+        if statement is None or before.lstrip().startswith(("#", ">>>")):
             continue
-        module = "".join(origin[1].split()) if (origin := _FROM.search(before)) else ""
+        module = "".join((statement[1] or "").split())
         prefix = module if not module or module.endswith(".") else f"{module}."
         for clause in re.sub(r"#.*|[()]", " ", match[1]).split(","):
             if name := re.match(r"\s*([\w.]+|\*)", clause):

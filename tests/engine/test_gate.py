@@ -46,7 +46,7 @@ def test_files_that_use_an_rl_library_pass(tmp_path, source):
 @pytest.mark.parametrize(
     "source",
     [
-        "import numpy  # not gym",
+        "import numpy  # do not import gym",
         '"""Works like\nthe gym API, with PPO."""',
         "print('my gym', f'PPO {x}', ['gymnasium'])",
         "gymnast = isaacgym = gym_members = self.gym",
@@ -67,6 +67,7 @@ def test_look_alikes_do_not_and_have_nothing_to_report(tmp_path, source):
         {"run/a.py": "import b", "run/b.py": "import c, a", "c.py": RL},
         {"run/a.py": "from p import (x,  # :)\n y)", "src/p/y.py": RL},
         {"run/a.py": "import os, \\\n p.q.r as r", "p/__init__.py": RL, "p/q/r.py": ""},
+        {"run/a.py": "NAME = 'p.q'\nimportlib.import_module(NAME)", "p/q.py": RL},
         {"run/a.py": "if x: from ..p import *", "p.py": RL},
         {"run/a.py": "from . import thing", "run/__init__.py": "from .b import *", "run/b.py": RL},
         {"run/a.py": "import lib.b", "lib/b.py": "import near", "run/near.py": RL},
