@@ -122,3 +122,6 @@ ENDS_EPISODES = frozenset(
     )
 )
 """Wrappers that can end an episode that the env would have continued."""
+
+KEYED_BY_ACTION = frozenset(("FrozenLakeEnv", "TaxiEnv", "CliffWalkingEnv"))
+"""Env classes whose `step` looks the action up in a dict."""

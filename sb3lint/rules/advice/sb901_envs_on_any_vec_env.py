@@ -43,3 +43,29 @@ class Gravity(BaseCallback):
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import VecEnv
+from sb3lint.rules.base import Report
+from sb3lint.rules.vec_env import envs_lists
+from sb3lint.rules.wording import receiver
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        vec = access.owner
+        if access.name != "envs" or not isinstance(vec, VecEnv) or access.found is not None:
+            continue
+        if vec.core.vague and not envs_lists.is_any_vec_env(analysis, access):
+            yield Report(
+                access.site,
+                access,
+                f"{receiver(access.site, 'This')} is a VecEnv of unknown kind, and only DummyVecEnv"
+                " has `.envs`. `get_attr()` and `env_method()` work on all",
+                raises="AttributeError",
+            )

@@ -43,3 +43,32 @@ for _ in range(1000):
 
 - [SB3: tips and tricks](https://stable-baselines3.readthedocs.io/en/master/guide/rl_tips.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Predict, Step
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Action, options
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    acted_on = {
+        action.by
+        for step in analysis.events(Step)
+        for action in options(step.arguments.first())
+        if isinstance(action, Action) and step.site.loop is not None
+    }
+    for predict in analysis.events(Predict):
+        facts = predict.model.facts
+        samples = facts is not None and not facts.deterministic
+        if samples and predict.prediction in acted_on and predict.arguments.lacks("deterministic"):
+            yield Report(
+                predict.site,
+                predict,
+                f"{algorithm(predict.model)} samples its actions, so this evaluation varies from"
+                " run to run. Pass `deterministic=True`, or False if that is meant",
+            )

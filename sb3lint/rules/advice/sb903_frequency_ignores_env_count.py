@@ -38,3 +38,32 @@ PPO("MlpPolicy", env).learn(50_000, callback=callback)
 
 - [SB3: callbacks](https://stable-baselines3.readthedocs.io/en/master/guide/callbacks.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis.events import Learn
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Arguments, Callback, VecEnv, integer
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for learn in analysis.events(Learn):
+        count = learn.env.size if isinstance(learn.env, VecEnv) else None
+        callbacks = [each for each in learn.callbacks if isinstance(each, Callback)]
+        for callback in callbacks if count and count > 1 else ():
+            given = callback.arguments or Arguments()
+            for name in ("eval_freq", "save_freq"):
+                period, value = integer(given.get(name)), given.get(name)
+                is_literal = value and value.origin and isinstance(value.origin.node, cst.Integer)
+                if period and count and period > 1 and is_literal:
+                    yield Report(
+                        given.keywords[name].site,
+                        learn,
+                        f"`{name}` counts steps of all {count} envs at once, so this fires every"
+                        f" {period * count} timesteps. Write `max({period} // n_envs, 1)`",
+                    )

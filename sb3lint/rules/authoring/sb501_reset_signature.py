@@ -56,3 +56,59 @@ names for something else.
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [SB3: custom envs](https://stable-baselines3.readthedocs.io/en/master/guide/custom_env.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Reset
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, Function
+from sb3lint.findings import Fix
+from sb3lint.fixes import methods, seeding
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.authoring import contracts
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event, env, hook in contracts.own_methods(analysis, "reset"):
+        function = hook.function
+        missing = [] if function.takes("seed") else ["seed"]
+        if not function.takes("options") and (missing or _is_given_options(analysis, env)):
+            missing.append("options")
+        if missing and contracts.owes_new_protocol(analysis, env):
+            wanted = ", ".join(f"{name}=None" for name in missing)
+            yield Report(
+                function.origin,
+                event,
+                f"reset() of a Gymnasium env is called with `{missing[0]}=`, which this one does"
+                f" not take. Add `{wanted}`",
+                fix=partial(_fix, env, function, missing),
+            )
+
+
+def _is_given_options(analysis: Analysis, env: Env) -> bool:
+    """Gymnasium's wrappers always pass it on; SB3's Monitor passes only what it gets."""
+    for outer in contracts.stacks(analysis):
+        around = outer.layers[: outer.layers.index(env)] if env in outer.layers else []
+        for layer in reversed(around):
+            if layer.cls and layer.cls.method("reset"):
+                break
+            if layer.symbol and layer.symbol.package == "gymnasium":
+                return True
+    return any(
+        reset.env is env and "options" in reset.arguments.keywords
+        for reset in analysis.events(Reset)
+    )
+
+
+def _fix(env: Env, function: Function, missing: Sequence[str], editor: Editor) -> Fix:
+    node = expect(function.node, cst.FunctionDef)
+    require(all(editor.is_free(name, node) for name in missing))
+    methods.add_parameters(editor, node, ", ".join(f"{name}=None" for name in missing))
+    safe = seeding.pass_on(editor, env, function, missing)
+    return editor.fix("Take the arguments, and pass them on", safe=safe)

@@ -60,3 +60,102 @@ relies on the old form is changed with it; otherwise unsafe.
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Construct, Given, Hook, Reset
+from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Env, Items, Observation, VecEnv, is_none, options
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, NoFix, expect
+from sb3lint.rules.authoring import contracts
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event, env, hook in contracts.own_methods(analysis, "reset"):
+        if not contracts.owes_new_protocol(analysis, env, hook):
+            continue
+        for at, value in hook.returns:
+            is_passed_on = (
+                isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
+            )
+            wrong = all(protocols.is_pair(each) is False for each in options(value))
+            if (
+                wrong
+                and not is_passed_on
+                and (isinstance(at.node, cst.Return) or len(hook.returns) == 1)
+            ):
+                what = "nothing" if is_none(value) else "the observation alone"
+                yield Report(
+                    at,
+                    event,
+                    f"reset() of a Gymnasium env must return (obs, info), and this returns {what}."
+                    " Write `return obs, {}`",
+                    fix=partial(_add_info, analysis, at, hook),
+                )
+    for built in analysis.events(Construct):
+        vec = built.instance
+        own = vec.hooks.get("reset") if isinstance(vec, VecEnv) else None
+        if own is None or not isinstance(vec, VecEnv) or _is_an_adapter(analysis, vec):
+            continue
+        for at, value in own.returns:
+            if isinstance(value, Items) and protocols.is_pair(value):
+                yield Report(
+                    at,
+                    built,
+                    "reset() of a VecEnv must return the observations alone, and this returns a"
+                    " pair. Leave the infos in `reset_infos`",
+                    fix=partial(_drop_info, analysis, at, own),
+                )
+
+
+def _is_an_adapter(analysis: Analysis, vec: VecEnv) -> bool:
+    """It gives Gymnasium's five values too, and SB3 is never seen to get it."""
+    handed = any(
+        isinstance(g.value, VecEnv) and vec in g.value.layers for g in analysis.events(Given)
+    )
+    steps = [vec.cls.method(name) for name in ("step", "step_wait")] if vec.cls else []
+    sizes = {
+        syntax.tuple_size(r.value) for step in steps if step for r in syntax.returns(step.node)
+    }
+    return 5 in sizes and not handed
+
+
+def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
+    """Whether any code but the library's uses what this `reset` returns."""
+    others = analysis.outside_callers(at)
+    return others is None or any(
+        not syntax.is_discarded(reset.site.document, reset.site.node)
+        for each in (analysis, *others)
+        for reset in each.events(Reset)
+        if isinstance(reset.env, Env | VecEnv)
+        and any(
+            layer.hooks.get("reset", hook).function.node is hook.function.node and layer.hooks
+            for layer in reset.env.layers
+        )
+    )
+
+
+def _add_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:
+    value = expect(at.node, cst.Return).value
+    if value is None or syntax.dotted(value) == "None":
+        raise NoFix
+    editor.after(value, ", {}")
+    return editor.fix("Return an info dict too", safe=not _has_direct_callers(analysis, at, hook))
+
+
+def _drop_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:
+    pair = expect(expect(at.node, cst.Return).value, cst.Tuple)
+    editor.replace(pair, editor.text(pair.elements[0].value))
+    return editor.fix(
+        "Return the observations alone", safe=not _has_direct_callers(analysis, at, hook)
+    )

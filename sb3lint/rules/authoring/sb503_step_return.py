@@ -55,3 +55,73 @@ ending is a time limit, and callers that unpack four values must change too.
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Items, options
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor, end_of, expect
+from sb3lint.rules.authoring import contracts
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    on_old_sb3 = analysis.versions.sb3.version < (2,)
+    for event, env, hook in contracts.own_methods(analysis, "step"):
+        if contracts.owes_new_protocol(analysis, env, hook):
+            wanted, values = 5, "obs, reward, terminated, truncated, info"
+        elif on_old_sb3 and env.package == "gym" and contracts.reaches_sb3(analysis, env):
+            wanted, values = 4, "obs, reward, done, info"
+        else:
+            continue
+        for at, value in hook.returns:
+            sizes = {protocols.size_of(each) for each in options(value) if isinstance(each, Items)}
+            if wrong := sorted(size for size in sizes - {wanted} if size is not None):
+                yield Report(
+                    at,
+                    event,
+                    f"step() must return {wanted} values, and this returns {wrong[0]}. Return"
+                    f" `{values}`",
+                    fix=partial(_fix, at.node, wanted),
+                )
+
+
+def _fix(node: cst.CSTNode, wanted: int, editor: Editor) -> Fix:
+    result = expect(expect(node, cst.Return).value, cst.Tuple)
+    items = unpacking.elements(result, 9 - wanted)
+    done = items[2].value
+    if wanted == 4:
+        editor.replace_between(end_of(editor.span(done)), editor.span(items[3]), " or ")
+    elif (joined := _joined_flags(editor, done)) is not None:
+        editor.replace(done, f"{editor.text(joined.left)}, {editor.text(joined.right)}")
+    else:
+        editor.after(done, ", False")
+    return editor.fix(f"Return {wanted} values", safe=False)
+
+
+def _joined_flags(editor: Editor, done: cst.BaseExpression) -> cst.BooleanOperation | None:
+    """The `terminated or truncated` that `done` is, where both come from an inner step()."""
+    function = editor.enclosing(done, cst.FunctionDef)
+    assignments = [n for n in syntax.statements(function or done) if isinstance(n, cst.Assign)]
+    flags = {
+        tuple(syntax.dotted(each.value) for each in target.elements[2:4])
+        for assignment in assignments
+        if isinstance(target := assignment.targets[0].target, cst.Tuple)
+        and len(target.elements) == 5
+    }
+    sources = [
+        a.value for a in assignments if syntax.dotted(a.targets[0].target) == editor.text(done)
+    ]
+    value = sources[0] if len(sources) == 1 else done
+    if isinstance(value, cst.BooleanOperation) and isinstance(value.operator, cst.Or):
+        return value if (syntax.dotted(value.left), syntax.dotted(value.right)) in flags else None
+    return None

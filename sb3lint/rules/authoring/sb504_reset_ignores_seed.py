@@ -57,3 +57,55 @@ generator.
 
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Env, Function
+from sb3lint.findings import Fix
+from sb3lint.fixes import methods, seeding
+from sb3lint.fixes.editor import Editor, require
+from sb3lint.rules.authoring import contracts
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event, env, hook in contracts.own_methods(analysis, "reset"):
+        function = hook.function
+        if not contracts.owes_new_protocol(analysis, env) or not _drops_seed(function):
+            continue
+        draw = next(filter(None, (each.draws for each in env.hooks.values())), None)
+        if env.is_wrapper and methods.calls_of(function.node, "reset"):
+            effect, draw = "never reaches the wrapped env. Pass `seed=seed` on", None
+        elif draw is not None and not env.is_wrapper:
+            effect = "does nothing, so seeded runs differ. Call `super().reset(seed=seed)` and draw"
+            effect += " from `self.np_random`"
+        else:
+            continue
+        yield Report(
+            function.origin,
+            event,
+            f"reset() never uses its `seed`, which {effect}",
+            evidence=[(draw, "a random number is drawn here")],
+            fix=partial(_fix, env, function, draw),
+        )
+
+
+def _drops_seed(function: Function) -> bool:
+    params = function.node.params
+    named = any(param.name.value == "seed" for param in (*params.params, *params.kwonly_params))
+    carrier = "seed" if named else params.star_kwarg.name.value if params.star_kwarg else None
+    read = syntax.names(function.origin.document, function.node).reads
+    return carrier is not None and carrier not in read and "locals" not in read
+
+
+def _fix(env: Env, function: Function, draw: Site | None, editor: Editor) -> Fix:
+    # Seeding `np_random` is no cure for an env that draws from another generator.
+    require(draw is None or "np_random" in draw.document.text(draw.document.span(draw.node)))
+    seeding.pass_on(editor, env, function, ["seed"])
+    return editor.fix("Use the seed", safe=False)

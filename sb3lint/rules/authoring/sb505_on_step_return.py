@@ -49,3 +49,60 @@ Adds `return True`. Safe when the method never returns a value.
 
 - [SB3: callbacks](https://stable-baselines3.readthedocs.io/en/master/guide/callbacks.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Hook, Learn
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Callback, Function, is_none, options
+from sb3lint.findings import Fix
+from sb3lint.fixes import methods
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    if analysis.versions.sb3.version < (2, 2, 1):
+        return
+    used = {learn.model for learn in analysis.events(Learn) if not learn.model.is_sb2}
+    for hook in analysis.events(Hook):
+        function, owner = hook.function, hook.instance
+        if isinstance(owner, Callback):
+            is_sb2 = owner.symbol is not None and owner.symbol.package == "stable_baselines"
+            placeholder = syntax.is_stub(function.node) and not _is_attached(analysis, owner)
+            if function.name != "_on_step" or function.abstract or is_sb2 or placeholder:
+                continue
+        elif owner is not None or not used:
+            continue
+        if ends := [at for at, value in hook.returns if any(map(is_none, options(value)))]:
+            yield Report(
+                function.origin,
+                hook,
+                f"{function.name}() can return None, which stops the training there and then."
+                " Return True to go on",
+                evidence=[(ends[0], "it returns None here")],
+                fix=partial(_fix, function, ends),
+            )
+
+
+def _is_attached(analysis: Analysis, callback: Callback) -> bool:
+    return any(callback in (*learn.callbacks, *learn.nested) for learn in analysis.events(Learn))
+
+
+def _fix(function: Function, ends: Sequence[Site], editor: Editor) -> Fix:
+    node = expect(function.node, cst.FunctionDef)
+    returns = syntax.returns(node)
+    empty = [each for each in returns if each.value is None or syntax.dotted(each.value) == "None"]
+    require(all(end.node is node or end.node in empty for end in ends))
+    for each in empty:
+        editor.replace(each, "return True")
+    if any(end.node is node for end in ends):
+        methods.append(editor, node, "return True")
+    return editor.fix("Return True", safe=len(empty) == len(returns))

@@ -67,3 +67,107 @@ fix where a choice has to be made.
 
 - [SB3: callbacks](https://stable-baselines3.readthedocs.io/en/master/guide/callbacks.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Access, Construct, Learn
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Callback, Class, External, Function, instance_type
+from sb3lint.findings import Fix
+from sb3lint.fixes import methods
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.sources.walk import walk
+
+_READ_ONLY = ("logger", "training_env")
+_NEED_A_PARENT = ("StopTrainingOnRewardThreshold", "StopTrainingOnNoModelImprovement")
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    yield from _uninitialised(analysis)
+    yield from _read_only(analysis)
+    for learn in analysis.events(Learn):
+        entry = learn.arguments.keywords.get("callback")
+        for given in learn.callbacks:
+            if isinstance(given, Class | External) and instance_type(given.symbol) is Callback:
+                at = entry.site if entry else learn.site
+                message = "learn() needs a callback instance, and is given the class. Call it"
+                yield Report(at, learn, message, fix=partial(_instantiate, at.node, given))
+            elif isinstance(given, Callback) and given.is_a(*_NEED_A_PARENT) and not given.cls:
+                yield Report(
+                    entry.site if entry else learn.site,
+                    learn,
+                    f"{given.class_name} reads the results of an EvalCallback, and has none. Give"
+                    " it to one, as `callback_on_new_best` or `callback_after_eval`",
+                    evidence=[(given.origin, "the callback is made here")],
+                )
+
+
+def _uninitialised(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Construct):
+        callback, cls = event.instance, event.instance.cls
+        if not isinstance(callback, Callback) or cls is None or callback.initialised:
+            continue
+        own = cls.method("__init__")
+        if (
+            own is None
+            or cls.opaque
+            or cls.declares("n_calls")
+            or methods.calls_of(own.node, "__init__")
+        ):
+            continue
+        yield Report(
+            own.origin,
+            event,
+            "This callback never runs BaseCallback's constructor, so learn() fails on its first"
+            " step. Call `super().__init__()`",
+            fix=partial(_call_base, callback, own),
+        )
+
+
+def _read_only(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access) if analysis.versions.sb3.version >= (2, 2, 1) else ():
+        owner = access.owner
+        if not (isinstance(owner, Callback) and access.written and access.name in _READ_ONLY):
+            continue
+        is_sb3 = owner.symbol is not None and owner.symbol.package != "stable_baselines"
+        if is_sb3 and not (owner.cls and owner.cls.find(access.name)):
+            yield Report(
+                access.site,
+                access,
+                f"A callback's `{access.name}` is a read-only property that comes from the model."
+                " Use another name",
+                raises="AttributeError",
+            )
+
+
+def _call_base(callback: Callback, own: Function, editor: Editor) -> Fix:
+    assert callback.cls is not None
+    require(callback.symbol and not callback.symbol.required)
+    require(callback.cls.method("__init__", own.owner) is None)
+    methods.prepend(editor, expect(own.node, cst.FunctionDef), "super().__init__()")
+    return editor.fix("Call `super().__init__()`", safe=True)
+
+
+def _instantiate(node: cst.CSTNode, cls: Class | External, editor: Editor) -> Fix:
+    own = cls.method("__init__") if isinstance(cls, Class) else None
+    needs = (
+        [p for p in own.positional[1:] if p.default is None]
+        if own
+        else cls.symbol and cls.symbol.required
+    )
+    name = cls.name.rpartition(".")[2]
+    found = [
+        n
+        for n in walk(node)
+        if isinstance(n, cst.Name | cst.Attribute) and editor.text(n).rpartition(".")[2] == name
+    ]
+    require(not needs and found and not syntax.call_of(editor.document, found[0]))
+    editor.after(found[0], "()")
+    return editor.fix("Make an instance", safe=True)

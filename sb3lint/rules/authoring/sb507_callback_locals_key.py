@@ -50,3 +50,42 @@ PPO("MlpPolicy", "CartPole-v1").learn(10_000, callback=Rewards())
 
 - [SB3: callbacks](https://stable-baselines3.readthedocs.io/en/master/guide/callbacks.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from sb3lint.analysis.events import LocalsRead
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Model
+from sb3lint.knowledge.algorithms import ALGORITHMS
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm
+
+_ANYWHERE = frozenset().union(*(facts.locals_keys for facts in ALGORITHMS.values()))
+_PLURALS = {"obs": "new_obs", "observation": "new_obs", "done": "dones"}
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for read in analysis.events(LocalsRead) if analysis.versions.sb3.version >= (2,) else ():
+        model, key = read.model, read.key
+        if not isinstance(model, Model) or model.cls is not None or model.is_sb2:
+            continue
+        known = model.facts.locals_keys if model.facts else _ANYWHERE if model.presumed else None
+        function = read.site.frame.function
+        too_early = key == "done" and function is not None and function.name == "_on_step"
+        if not known or (key in known and not (too_early and not read.site.context.controls)):
+            continue
+        near = (
+            [_PLURALS[key]] if key in _PLURALS else get_close_matches(key, known, n=1, cutoff=0.75)
+        )
+        who = algorithm(model) if model.facts else "SB3"
+        yield Report(
+            read.site,
+            read,
+            f'{who} puts no "{key}" in a callback\'s `locals`{" at the first step" * too_early}'
+            + (f'. Did you mean "{near[0]}"?' if near else ""),
+            raises="KeyError",
+            subject=None if model.presumed else model,
+        )

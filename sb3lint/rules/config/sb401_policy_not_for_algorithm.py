@@ -37,3 +37,62 @@ model = RecurrentPPO("MlpLstmPolicy", "CartPole-v1")
 - [SB3: policies](https://stable-baselines3.readthedocs.io/en/master/guide/custom_policy.html)
 - [RecurrentPPO](https://sb3-contrib.readthedocs.io/en/master/modules/ppo_recurrent.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Setup
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Class, External, Instance, Model, Value, options, string
+from sb3lint.knowledge.algorithms import POLICY_BASES
+from sb3lint.knowledge.schema import AlgorithmFacts
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm, listed
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for setup in analysis.events(Setup):
+        entry, model = setup.arguments.keywords.get("policy"), setup.model
+        if entry is None or model.facts is None or model.cls is not None:
+            continue
+        for policy in options(entry.value):
+            if problem := _problem(analysis, model, model.facts, policy):
+                yield Report(entry.site, setup, problem, raises="ValueError")
+
+
+def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Value) -> str | None:
+    name = algorithm(model)
+    aliases = listed([f'"{alias}"' for alias in facts.policy_aliases])
+    way = f"Use {aliases}"
+    if (alias := string(policy)) is not None:
+        # Until SB3 1.6 a project could register names of its own.
+        registers = (
+            "register_policy" in analysis.document.code
+            or "policy_aliases" in analysis.document.code
+        )
+        if (
+            alias in facts.policy_aliases
+            or registers
+            or (
+                analysis.versions.sb3.version < (1, 6)
+                and "Lstm" not in alias
+                and not model.is_a("RecurrentPPO")
+            )
+        ):
+            return None
+        if "Lstm" in alias and not model.is_a("RecurrentPPO"):
+            way = "LSTM policies need `RecurrentPPO` from sb3_contrib"
+        return f'{name} has no policy "{alias}". {way}'
+    symbol = policy.symbol if isinstance(policy, Class | External | Instance) else None
+    if symbol is None or symbol.role != "policy" or model.symbol is None:
+        return None
+    if isinstance(policy, Instance):
+        return f"{name} needs a policy class, not an instance. Pass the class and `policy_kwargs`"
+    bases = POLICY_BASES.get(model.symbol.key)
+    if symbol.is_a(*POLICY_BASES["sb3_contrib.RecurrentPPO"]) and not model.is_a("RecurrentPPO"):
+        return f"{name} cannot drive a recurrent policy. Use `RecurrentPPO` from sb3_contrib"
+    is_anothers = any(symbol.is_a(*others) for others in POLICY_BASES.values())
+    if bases and is_anothers and not symbol.is_a(*bases):
+        return f"{symbol.name} is another algorithm's policy, which {name} cannot use. {way}"
+    return None

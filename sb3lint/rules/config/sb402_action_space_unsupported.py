@@ -40,3 +40,52 @@ model = SAC("MlpPolicy", "Pendulum-v1")
 - [SB3: algorithms](https://stable-baselines3.readthedocs.io/en/master/guide/algos.html)
 - [SB3: custom envs](https://stable-baselines3.readthedocs.io/en/master/guide/custom_env.html)
 """
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Setup
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Space, options
+from sb3lint.knowledge.schema import SpaceFacts
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm, listed
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for setup in analysis.events(Setup):
+        facts, name = setup.model.facts, algorithm(setup.model)
+        if facts is None or setup.model.cls is not None:
+            continue
+        for space in options(setup.action_space):
+            if not isinstance(space, Space):
+                continue
+            kind = space.facts.kind
+            if problem := _never_works(space.facts):
+                message = f"SB3 cannot act in {problem}"
+                yield Report(space.origin or setup.site, setup, message, raises="AssertionError")
+            elif kind not in facts.action_spaces:
+                yield Report(
+                    setup.site,
+                    setup,
+                    f"{name} needs {listed(facts.action_spaces)} actions, and this env's are"
+                    f" {kind}. Use {'PPO or SAC' if kind == 'Box' else 'PPO'}",
+                    raises="AssertionError",
+                    evidence=[
+                        (space.origin or setup.env.origin, "the action space comes from here")
+                    ],
+                )
+
+
+def _never_works(space: SpaceFacts) -> str | None:
+    if space.kind in ("Dict", "Tuple"):
+        return f"a {space.kind} space. Use one Box or MultiDiscrete space"
+    if any(bound is not None and math.isinf(bound) for bound in (space.low, space.high)):
+        return "a Box with infinite bounds. Give it finite ones, such as -1 and 1"
+    if space.kind in ("MultiDiscrete", "MultiBinary") and len(space.shape or ()) > 1:
+        return f"a {space.kind} space of several dimensions. Flatten it"
+    if space.start:
+        return f"a space that starts at {space.start}: it counts from 0. Shift the action in step()"
+    return None

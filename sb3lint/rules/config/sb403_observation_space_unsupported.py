@@ -45,3 +45,36 @@ model = PPO("MlpPolicy", gym.wrappers.FlattenObservation(gym.make("Blackjack-v1"
 - [SB3: custom envs](https://stable-baselines3.readthedocs.io/en/master/guide/custom_env.html)
 - [SB3: algorithms](https://stable-baselines3.readthedocs.io/en/master/guide/algos.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Setup
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Space, options
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for setup in analysis.events(Setup):
+        if setup.model.facts is None or setup.model.cls is not None:
+            continue
+        for space in options(setup.observation_space):
+            if isinstance(space, Space) and (problem := _problem(space)):
+                message = f"SB3 cannot observe {problem}"
+                yield Report(space.origin or setup.site, setup, message, "NotImplementedError")
+
+
+def _problem(space: Space) -> str | None:
+    if space.facts.kind == "Tuple":
+        return "a Tuple space. Use a Dict, or wrap the env in `FlattenObservation`"
+    children = {k: v for k, v in (space.children or {}).items() if isinstance(v, Space)}
+    for key, child in children.items():
+        if child.facts.kind in ("Dict", "Tuple"):
+            return f'a nested space: "{key}" is a {child.facts.kind}. Keep the Dict one level deep'
+    if start := next(
+        (each.facts.start for each in (space, *children.values()) if each.facts.start), 0
+    ):
+        return f"a discrete space that starts at {start}. Count from 0"
+    return None

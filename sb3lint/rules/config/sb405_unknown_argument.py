@@ -39,3 +39,64 @@ its meaning is the same. There is no fix for the others.
 - [SB3: policies](https://stable-baselines3.readthedocs.io/en/master/guide/custom_policy.html)
 - [SB3: changelog](https://stable-baselines3.readthedocs.io/en/master/misc/changelog.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.run import Analysis
+from sb3lint.findings import Fix
+from sb3lint.fixes import keywords
+from sb3lint.fixes.editor import Editor
+from sb3lint.knowledge.history import REMOVED_KEYWORDS
+from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
+from sb3lint.rules.wording import dotted_version
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    version = analysis.versions.sb3.version
+    for slot in settings.keyword_slots(analysis):
+        for name, entry in slot.given.items():
+            if settings.is_sb2_keyword(slot, name):
+                continue
+            removal = REMOVED_KEYWORDS.get((slot.place, name))
+            added = slot.added.get(name, ())
+            if removal is not None and name not in slot.accepted:
+                if version < removal.since:
+                    continue
+                way = f"Write `{removal.successor}`" if removal.successor else removal.advice
+                problem = f"lost `{name}` in SB3 {dotted_version(removal.since)}. {way}"
+            elif name in slot.passed:
+                problem = f"gets `{name}` from the algorithm already. Remove it here"
+            elif version < added:
+                problem = f"takes `{name}` only from SB3 {dotted_version(added)}"
+            elif name not in slot.accepted:
+                problem = f"takes no `{name}`{_hint(slot, name)}"
+            else:
+                continue
+            successor = removal.successor if removal else None
+            yield Report(
+                entry.site,
+                slot.event,
+                f"{slot.taker} {problem}",
+                raises="TypeError",
+                fix=partial(_fix, entry.site.node, successor) if successor else None,
+            )
+
+
+def _hint(slot: settings.KeywordSlot, name: str) -> str:
+    for place_name, accepted in slot.neighbours.items():
+        if name in accepted:
+            return f". It belongs in {place_name}"
+    near = get_close_matches(name, slot.accepted, n=1, cutoff=0.7)
+    return f". Did you mean `{near[0]}`?" if near else ""
+
+
+def _fix(node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
+    keywords.rename(editor, node, successor)
+    return editor.fix(f"Rename it to `{successor}`", safe=True)

@@ -42,3 +42,56 @@ model = SAC("MultiInputPolicy", env, replay_buffer_class=HerReplayBuffer)
 
 - [SB3: HER](https://stable-baselines3.readthedocs.io/en/master/modules/her.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Hook, Setup
+from sb3lint.analysis.libraries import goals
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Batch, Space
+from sb3lint.rules.base import Report
+
+_GOAL_KEYS = ("achieved_goal", "desired_goal")
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for setup in analysis.events(Setup):
+        if not goals.uses_her(setup.arguments):
+            continue
+        space, hook = setup.observation_space, setup.reward_hook
+        if isinstance(space, Space) and _lacks_goals(space):
+            yield Report(
+                setup.site,
+                setup,
+                'HER needs Dict observations with "achieved_goal" and "desired_goal", which this'
+                " env does not have. Use a goal env, or another replay buffer",
+                evidence=[
+                    (space.origin or setup.env.origin, "the observation space comes from here")
+                ],
+            )
+        elif hook is not None and (at := _takes_one_goal(analysis, hook)):
+            yield Report(
+                at,
+                setup,
+                "HER calls compute_reward() with whole batches, and this handles one goal only."
+                " Compute along `axis=-1`, and return an array",
+            )
+
+
+def _lacks_goals(space: Space) -> bool:
+    keys = space.children
+    return space.facts.kind != "Dict" or (
+        keys is not None and not all(k in keys for k in _GOAL_KEYS)
+    )
+
+
+def _takes_one_goal(analysis: Analysis, hook: Hook) -> Site | None:
+    uses = analysis.uses(Batch(hook.function.origin))
+    if any(use.purpose == "type" for use in uses):
+        return None
+    scalars = [at for at, value in hook.returns if isinstance(value, Batch) and value.collapsed]
+    misuses = [use.site for use in uses if use.purpose in ("truth", "number", "mapping")]
+    return next(iter(scalars or misuses), None)

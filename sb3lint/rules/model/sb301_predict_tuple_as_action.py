@@ -48,3 +48,54 @@ value as a pair.
 
 - [SB3: base class](https://stable-baselines3.readthedocs.io/en/master/modules/base.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from sb3lint.analysis.events import Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Prediction, integer
+from sb3lint.fixes import pairs
+from sb3lint.rules.base import Report
+
+_FAILURES = {
+    "action": "is given to step()",
+    "array": "is used as an array",
+    "key": "is used as a key",
+    "number": "is used as a number",
+}
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for use in analysis.events(Use):
+        pair = use.value
+        if not isinstance(pair, Prediction) or use.purpose not in _FAILURES:
+            continue
+        if use.site.catches("ValueError") or _env_takes_it_apart(analysis, use):
+            continue
+        yield Report(
+            pair.origin,
+            use,
+            f"predict() returns (action, state), and the whole pair {_FAILURES[use.purpose]}."
+            " Write `action, _ = ...predict(...)`",
+            raises="TypeError",
+            evidence=[(use.site, f"the pair {_FAILURES[use.purpose]} here")],
+            fix=partial(pairs.take_first, analysis, pair, "action"),
+            subject=pair.model,
+            basis=(pair.origin.node, pair),
+        )
+
+
+def _env_takes_it_apart(analysis: Analysis, use: Use) -> bool:
+    """An env of the project that checks the action's type, or only ever takes `action[0]`."""
+    inside = [
+        other
+        for other in analysis.uses(use.value)
+        if other.site.frame.caller and any(s.node is use.site.node for s in other.site.stack())
+    ]
+    if use.purpose != "action" or not inside:
+        return False
+    only_first = all(each.purpose == "part" and integer(each.key) == 0 for each in inside)
+    return only_first or any(each.purpose == "type" for each in inside)

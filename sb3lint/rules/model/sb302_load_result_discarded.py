@@ -44,3 +44,88 @@ weights or statistics, and other references to the old object do not follow.
 - [SB3: saving](https://stable-baselines3.readthedocs.io/en/master/guide/save_format.html)
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Call, Evaluate, Event, Learn, Load, Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Instance, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    statistics = [
+        call
+        for call in analysis.events(Call)
+        if call.symbol.name == "VecNormalize" and "load_path" in call.arguments.keywords
+    ]
+    for event in (*analysis.events(Load), *statistics):
+        site = event.site
+        if not syntax.is_discarded(site.document, site.node) or _only_checks(analysis, event):
+            continue
+        is_model = isinstance(event, Load)
+        yield Report(
+            site,
+            event,
+            f"load() returns a new {'model' if is_model else 'wrapper'} and changes nothing in"
+            " place, so this has no effect. Assign its result",
+            fix=partial(_fix, analysis, site.node, is_model),
+        )
+
+
+def _owners(analysis: Analysis, call: cst.CSTNode) -> list[Instance]:
+    """What `load` is called on, if that is an object rather than a class."""
+    func = call.func if isinstance(call, cst.Call) else call
+    return [each for each in analysis.values_at(func) if isinstance(each, Instance)]
+
+
+def _only_checks(analysis: Analysis, event: Event) -> bool:
+    """A load that is there to see whether it raises."""
+    owners = _owners(analysis, event.site.node)
+    later = [
+        *analysis.after(event, Predict),
+        *analysis.after(event, Learn),
+        *analysis.after(event, Evaluate),
+    ]
+    is_tried = syntax.enclosing(event.site.document, event.site.node, cst.Try) is not None
+    if owners:
+        return (
+            is_tried and isinstance(event, Load) and not any(use.model in owners for use in later)
+        )
+    made_anew = any(not use.model.loaded for use in later)
+    return (
+        isinstance(event, Load)
+        and (is_tried or not made_anew)
+        and event.site.frame.function is not None
+    )
+
+
+def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) -> Fix:
+    call = expect(node, cst.Call)
+    method = expect(call.func, cst.Attribute)
+    require(not any(argument.star for argument in call.args))
+    if is_model and _owners(analysis, call) and len(call.args) == 1 and not call.args[0].keyword:
+        editor.replace(method.attr, "set_parameters")
+        return editor.fix("Load the weights in place, with `set_parameters`", safe=False)
+    target = method.value
+    if not _owners(analysis, call):
+        require(not is_model and len(call.args) == 2)
+        target = call.args[1].value
+    if not is_model and len(call.args) == 2:
+        wrapped = analysis.values_at(call.args[1])
+        if any(isinstance(each, VecEnv) and each.is_a("VecNormalize") for each in wrapped):
+            editor.after(call.args[1].value, ".venv")
+    function = editor.enclosing(call, cst.FunctionDef)
+    name = syntax.dotted(target) or ""
+    is_parameter = function and any(p.name.value == name for p in function.params.params)
+    require(name and not is_parameter and ("." in name or name in editor.names(call).bound))
+    editor.before(call, f"{name} = ")
+    return editor.fix("Assign the result", safe=False)

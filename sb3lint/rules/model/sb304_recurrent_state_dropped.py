@@ -47,3 +47,49 @@ Keeps the returned state and passes it to the next call. Always unsafe: the acti
 
 - [RecurrentPPO](https://sb3-contrib.readthedocs.io/en/master/modules/ppo_recurrent.html)
 """
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Observation, is_none
+from sb3lint.fixes import recurrent
+from sb3lint.fixes.editor import expect
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    visits = defaultdict(list)
+    for predict in analysis.events(Predict):
+        if predict.model.is_a("RecurrentPPO") and predict.site.loop is not None:
+            visits[predict.site.node, predict.model, predict.site.loop].append(predict)
+    for predicts in visits.values():
+        passes = {predict.site.context.passes[-1].number for predict in predicts}
+        if len(passes) > 1 and all(map(_has_no_state, predicts)) and _is_a_sequence(predicts):
+            last = predicts[-1]
+            yield Report(
+                last.site,
+                last,
+                "RecurrentPPO is called step after step without its state, so it has no memory."
+                " Pass the state that predict() returned as `state=`",
+                fix=partial(recurrent.carry_state, last),
+                subject=last.model,
+                basis=(expect(last.site.node, cst.Call).func, last.model),
+            )
+
+
+def _has_no_state(predict: Predict) -> bool:
+    return predict.arguments.lacks("state") or is_none(predict.arguments.get("state"))
+
+
+def _is_a_sequence(predicts: Sequence[Predict]) -> bool:
+    """As opposed to one input asked about again and again, or the first of many episodes."""
+    inputs = [predict.prediction.observation for predict in predicts]
+    only_starts = all(isinstance(each, Observation) and each.turn.is_reset for each in inputs)
+    return not only_starts and len(set(inputs)) > 1

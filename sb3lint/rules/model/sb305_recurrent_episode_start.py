@@ -48,3 +48,31 @@ Passes the previous step's done flags as `episode_start`. Always unsafe: the act
 
 - [RecurrentPPO](https://sb3-contrib.readthedocs.io/en/master/modules/ppo_recurrent.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from sb3lint.analysis.events import Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import is_none
+from sb3lint.fixes import recurrent
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for predict in analysis.events(Predict):
+        given = predict.arguments
+        if not (predict.model.is_a("RecurrentPPO") and predict.crosses_episodes):
+            continue
+        unmarked = given.lacks("episode_start") or is_none(given.get("episode_start"))
+        if unmarked and not analysis.uses(predict.prediction.parts[1]):
+            yield Report(
+                predict.site,
+                predict,
+                "RecurrentPPO's state is carried into the next episode, as nothing says where one"
+                " ends. Pass the last step's done flags as `episode_start=`",
+                fix=partial(recurrent.mark_episodes, analysis, predict),
+                subject=predict.model,
+            )

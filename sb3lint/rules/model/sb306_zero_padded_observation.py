@@ -42,3 +42,30 @@ actions, state = model.predict(obs, deterministic=True)
 
 - [RecurrentPPO](https://sb3-contrib.readthedocs.io/en/master/modules/ppo_recurrent.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Array, VecEnv, integer
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for predict in analysis.events(Predict):
+        padded, model = predict.arguments.get("observation"), predict.model
+        if not isinstance(padded, Array) or padded.padding is None or padded.origin is None:
+            continue
+        trained_on, rows = model.slots.get("env"), integer(padded.zeros)
+        count = trained_on.size if isinstance(trained_on, VecEnv) else None
+        fits = rows == count if rows and count else model.is_a("RecurrentPPO") or model.loaded
+        if fits and rows != 1 and not model.is_sb2:
+            yield Report(
+                padded.origin,
+                predict,
+                "SB3 predicts for any number of envs, so this padding with zeros only adds"
+                " actions that belong to no env. Pass the observation as it is",
+                subject=model,
+            )

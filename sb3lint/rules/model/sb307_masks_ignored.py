@@ -44,3 +44,75 @@ Passes the env's masks to `predict`, or uses `MaskableEvalCallback` or the `eval
 
 - [MaskablePPO](https://sb3-contrib.readthedocs.io/en/master/modules/ppo_mask.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Evaluate, Learn, Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Observation, boolean, is_none
+from sb3lint.findings import Fix
+from sb3lint.fixes import importing
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+
+_MASKABLE = {
+    "evaluate_policy": ("sb3_contrib.evaluate_policy", "evaluate_maskable_policy"),
+    "EvalCallback": ("sb3_contrib.MaskableEvalCallback",),
+}
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    if any(
+        boolean(e.arguments.get("use_masking"), True) is not True for e in analysis.events(Learn)
+    ):
+        return
+    for predict in analysis.events(Predict):
+        given = predict.arguments
+        unmasked = given.lacks("action_masks") or is_none(given.get("action_masks"))
+        if predict.model.is_a("MaskablePPO") and unmasked:
+            yield Report(
+                predict.site,
+                predict,
+                "MaskablePPO picks forbidden actions unless it is given the masks. Pass"
+                " `action_masks=`",
+                fix=partial(_pass_masks, predict),
+                subject=predict.model,
+                basis=(expect(predict.site.node, cst.Call).func, predict.model),
+            )
+    for event in analysis.events(Evaluate):
+        if event.model.is_a("MaskablePPO") and event.symbol.package == "stable_baselines3":
+            at = event.callback.origin if event.callback else event.site
+            own = "MaskableEvalCallback" if event.callback else "evaluate_policy"
+            yield Report(
+                at,
+                event,
+                f"SB3's {event.symbol.name} ignores MaskablePPO's action masks. Use `{own}` from"
+                " `sb3_contrib.common.maskable`",
+                fix=partial(_use_maskable, at.node, event),
+                subject=event.model,
+            )
+
+
+def _pass_masks(predict: Predict, editor: Editor) -> Fix:
+    call = expect(predict.site.node, cst.Call)
+    turn = expect(predict.prediction.observation, Observation).turn
+    env = syntax.dotted(syntax.receiver(turn.site.node))
+    require(
+        env and turn.site.frame is predict.site.frame and predict.arguments.lacks("action_masks")
+    )
+    masks = importing.name_for(editor, call, "sb3_contrib.get_action_masks")
+    editor.add_argument(call, f"action_masks={masks}({env})")
+    return editor.fix("Pass the env's masks", safe=False)
+
+
+def _use_maskable(node: cst.CSTNode, event: Evaluate, editor: Editor) -> Fix:
+    call = expect(node, cst.Call)
+    require(event.callback is None or event.callback.cls is None)
+    editor.replace(call.func, importing.name_for(editor, call, *_MASKABLE[event.symbol.name]))
+    return editor.fix("Use the version that knows of masks", safe=False)

@@ -37,3 +37,46 @@ model.learn(10_000, reset_num_timesteps=False)
 
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Access, Escape, MethodCall
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Callback, Model
+from sb3lint.knowledge.algorithms import SETUP_ONLY
+from sb3lint.rules.base import Report
+
+_APPLIED_BY = ("_setup_lr_schedule", "_setup_model", "save")
+_SCHEDULES = ("lr_schedule", "exploration_schedule", "replay_buffer", "policy")
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    writes = [access for access in analysis.events(Access) if access.written is not None]
+    for write in writes:
+        model, name = write.owner, write.name
+        if not isinstance(model, Model) or model.symbol is None or model.is_sb2:
+            continue
+        read_once = SETUP_ONLY.get(model.symbol.key, ("learning_rate",) if model.presumed else ())
+        by_hand = any(other.owner is model and other.name in _SCHEDULES for other in writes)
+        is_own = write.site.frame.receiver is model
+        if name in read_once and not by_hand and not is_own and _is_lost(analysis, write, model):
+            way = "Pass it to the constructor or to load()"
+            if name == "learning_rate":
+                way = "Call `_setup_lr_schedule()` after it, or pass it to load()"
+            yield Report(
+                write.site,
+                write,
+                f"The model reads `{name}` only when it is set up, so this changes nothing. {way}",
+                subject=model,
+            )
+
+
+def _is_lost(analysis: Analysis, write: Access, model: Model) -> bool:
+    calls = [call for call in analysis.after(write, MethodCall) if call.receiver is model]
+    if any(isinstance(site.frame.receiver, Callback) for site in write.site.stack()):
+        return not any(call.name in _APPLIED_BY[:2] for call in calls)
+    following = next((c.name for c in calls if c.name in (*_APPLIED_BY, "learn")), None)
+    escapes = any(escape.value is model for escape in analysis.after(write, Escape))
+    return following == "learn" or not (following or escapes or model.presumed)

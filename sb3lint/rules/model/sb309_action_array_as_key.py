@@ -46,3 +46,75 @@ Wraps the action in `int()`. Safe when it is known to be a single Discrete actio
 
 - [SB3: base class](https://stable-baselines3.readthedocs.io/en/master/modules/base.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import MethodCall, Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Action, Env
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for use in analysis.events(Use):
+        action = use.value
+        if use.purpose != "key" or not (isinstance(action, Action) and action.is_scalar_array):
+            continue
+        at = _given_to_env(use.site) or use.site
+        by = (
+            "the env uses it"
+            if at.node is not use.site.node or _is_step(analysis, at)
+            else "it is used"
+        )
+        yield Report(
+            at,
+            use,
+            f"predict() returns this action as a NumPy array, and {by} as a dict key. Write"
+            " `int(action)`",
+            raises="TypeError",
+            evidence=[(action.origin, "the action comes from here")],
+            fix=partial(_fix, analysis, at),
+        )
+
+
+def _given_to_env(site: Site) -> Site | None:
+    """The outermost call of an env's `step` on the way here."""
+    frames = [each.frame for each in site.stack()]
+    steps = [
+        f
+        for f in frames
+        if isinstance(f.receiver, Env) and f.function and f.function.name == "step"
+    ]
+    return steps[-1].caller if steps else None
+
+
+def _is_step(analysis: Analysis, site: Site) -> bool:
+    return any(call.name == "step" for call in analysis.at(site.node, MethodCall))
+
+
+def _fix(analysis: Analysis, at: Site, editor: Editor) -> Fix:
+    node = at.node
+    if _is_step(analysis, at):
+        node = expect(node, cst.Call).args[0].value
+    elif isinstance(node, cst.Comparison):
+        node = node.left
+    editor.wrap(node, "int(", ")")
+    return editor.fix(
+        "Convert the action with `int`", safe=at.frame.function is None or _is_local(editor, node)
+    )
+
+
+def _is_local(editor: Editor, node: cst.CSTNode) -> bool:
+    """A parameter may be given other keys by other callers."""
+    function = editor.enclosing(node, cst.FunctionDef)
+    parameters = {p.name.value for p in function.params.params} if function else set()
+    return syntax.dotted(node) not in parameters

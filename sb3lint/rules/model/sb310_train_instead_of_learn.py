@@ -36,3 +36,41 @@ model.learn(10_000)
 
 - [SB3: base class](https://stable-baselines3.readthedocs.io/en/master/modules/base.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Access, Escape, MethodCall
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Model
+from sb3lint.rules.base import Report
+
+_PREPARING = ("_setup_learn", "collect_rollouts", "learn", "set_logger")
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for call in analysis.events(MethodCall):
+        model = call.receiver
+        if call.name != "train" or not isinstance(model, Model):
+            continue
+        if model.cls or model.presumed or model.settled:
+            continue
+        prepared = (
+            any(
+                e.receiver is model and e.name in _PREPARING
+                for e in analysis.events(MethodCall)
+                if e is not call and analysis.first([e, call]) is e
+            )
+            or any(escape.value is model for escape in analysis.before(call, Escape))
+            or any(e.owner is model and e.name == "_logger" for e in analysis.before(call, Access))
+        )
+        if not prepared:
+            yield Report(
+                call.site,
+                call,
+                "train() only updates the networks from experience that learn() has collected, and"
+                " this model has none. Call `learn(total_timesteps)`",
+                raises="AttributeError",
+                subject=model,
+            )

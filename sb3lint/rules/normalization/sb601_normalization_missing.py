@@ -62,3 +62,93 @@ print(evaluate_policy(model, test_env))
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis import saved
+from sb3lint.analysis.events import Evaluate, ModelUse, Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, Normalization, Value, VecEnv
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    uses = [*analysis.events(Predict), *analysis.events(Evaluate)]
+    sound = {
+        use.site.node
+        for use in uses
+        if use.normalization and use.normalization.statistics != "fresh"
+    }
+    for use in uses:
+        if isinstance(use, Evaluate) and use.learning and use.callback:
+            if use.learning.normalization and _is_raw(use.env):
+                yield Report(
+                    use.callback.origin,
+                    use,
+                    "The model trains under VecNormalize, and this evaluation env has none to"
+                    " copy the statistics to. Wrap it in `VecNormalize(..., training=False)`",
+                    evidence=[
+                        (
+                            use.learning.normalization.layer.origin,
+                            "the training env is normalized here",
+                        )
+                    ],
+                )
+        elif use.site.node not in sound:
+            # Otherwise this is the fallback for when there is no file of statistics.
+            yield from _on_wrong_statistics(analysis, use)
+
+
+def _on_wrong_statistics(analysis: Analysis, use: ModelUse) -> Iterator[Report]:
+    current = use.normalization
+    if current is not None:
+        was_trained = use.trained_under and use.trained_under.observations
+        if (
+            current.statistics == "fresh"
+            and current.observations
+            and (was_trained or (use.model.loaded and not use.has_learned))
+        ):
+            yield Report(
+                current.layer.origin,
+                use,
+                "This VecNormalize starts from fresh statistics, so the trained model"
+                f" ({place(analysis, use.site)}) sees inputs on the wrong scale. Use"
+                " `VecNormalize.load`",
+                subject=use.model,
+            )
+    elif _is_raw(use.env) and (trained := _trained_under(analysis, use)):
+        yield Report(
+            use.site,
+            use,
+            f"The model was trained under VecNormalize ({place(analysis, trained.layer.origin)}),"
+            " and gets raw observations here. Wrap the env with `VecNormalize.load`",
+            evidence=[(trained.layer.origin, "the training env is normalized here")],
+            subject=use.model,
+        )
+
+
+def _trained_under(analysis: Analysis, use: ModelUse) -> Normalization | None:
+    found = [use.trained_under]
+    if use.model.loaded and not use.has_learned:
+        runs = saved.training_runs(analysis, use.model, "VecNormalize")
+        found = [saved.normalization_of(run) for run in runs]
+    return found[0] if found and all(each and each.observations for each in found) else None
+
+
+def _is_raw(env: Value | None) -> bool:
+    """Whether nothing in it is, or may be, a normalizer."""
+    if isinstance(env, VecEnv):
+        plain = not any(
+            layer.vague or layer.cls or layer.is_a("VecNormalize") for layer in env.layers
+        )
+        return plain and all(map(_is_raw, env.envs))
+    if not isinstance(env, Env) or env.presumed:
+        return False
+    return not any(
+        layer.is_a("NormalizeObservation", "TransformObservation")
+        or (layer.cls and layer.is_a("ObservationWrapper"))
+        for layer in env.layers
+    )

@@ -40,3 +40,87 @@ env.save("statistics.pkl")
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import libcst as cst
+
+from sb3lint.analysis.events import Access, Escape, Learn, Save
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import (
+    Arguments,
+    Callback,
+    Function,
+    Items,
+    Unknown,
+    Value,
+    VecEnv,
+    boolean,
+    options,
+)
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for save in analysis.events(Save):
+        state = save.trained_under
+        if state and state.observations and not _may_be_saved(analysis, save, state.layer):
+            yield Report(
+                save.site,
+                save,
+                "The model is saved, but not the statistics of its VecNormalize"
+                f" ({place(analysis, state.layer.origin)}), without which it cannot be used. Call"
+                " `save()` on the env too",
+                evidence=[(state.layer.origin, "the statistics are kept here")],
+            )
+
+
+def _may_be_saved(analysis: Analysis, save: Save, layer: VecEnv) -> bool:
+    def holds_it(value: Value) -> bool:
+        return value is save.model or (isinstance(value, VecEnv) and layer in value.layers)
+
+    callbacks = [
+        c
+        for e in analysis.events(Learn)
+        if e.model is save.model
+        for c in (*e.callbacks, *e.nested)
+    ]
+    return (
+        any(
+            isinstance(e.owner, VecEnv) and e.name in ("save", "obs_rms")
+            for e in analysis.events(Access)
+        )
+        or any(holds_it(escape.value) for escape in analysis.events(Escape))
+        or any(map(_may_save, callbacks))
+        or _saves_something_unknown(analysis)
+        or _leaves_the_file(analysis, save, holds_it)
+    )
+
+
+def _may_save(callback: Value) -> bool:
+    if not isinstance(callback, Callback):
+        return not isinstance(callback, Function)
+    given = callback.arguments or Arguments()
+    foreign = callback.symbol is None or callback.symbol.package not in (
+        "stable_baselines3",
+        "sb3_contrib",
+    )
+    return foreign or given.open or boolean(given.get("save_vecnormalize"), False) is not False
+
+
+def _saves_something_unknown(analysis: Analysis) -> bool:
+    nodes = [n for n in analysis.seen if isinstance(n, cst.Attribute) and n.attr.value == "save"]
+    return any(isinstance(value, Unknown) for node in nodes for value in analysis.values_at(node))
+
+
+def _leaves_the_file(analysis: Analysis, save: Save, holds_it: Callable[[Value], bool]) -> bool:
+    """The env or the model goes back to a caller that is not seen, or stays on an object."""
+    frames = [site.frame for site in save.site.stack() if site.frame.function]
+    if not frames or not isinstance(frames[-1].caller and frames[-1].caller.node, cst.FunctionDef):
+        return False
+    results = [each for _, value in frames[-1].returns for each in options(value)]
+    results += [item for each in results if isinstance(each, Items) for item in each.items]
+    return any(holds_it(option) for each in results for option in options(each))

@@ -40,3 +40,28 @@ SAC("MlpPolicy", env).learn(10_000)
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Learn
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import VecEnv
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm, place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for learn in analysis.events(Learn):
+        facts, vec = learn.model.facts, learn.env
+        stack = vec.layer("VecFrameStack") if isinstance(vec, VecEnv) else None
+        if facts and not facts.on_policy and stack and (inner := stack.layer("VecNormalize")):
+            yield Report(
+                stack.origin,
+                learn,
+                f"{algorithm(learn.model)} stores the unstacked observations of the VecNormalize"
+                f" inside ({place(analysis, inner.origin)}), which do not fit its buffer. Put"
+                " VecFrameStack inside VecNormalize",
+                subject=learn.model,
+            )

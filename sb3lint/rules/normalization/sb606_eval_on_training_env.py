@@ -39,3 +39,32 @@ PPO("MlpPolicy", env).learn(10_000, callback=callback)
 - [SB3: callbacks](https://stable-baselines3.readthedocs.io/en/master/guide/callbacks.html)
 - [SB3: tips and tricks](https://stable-baselines3.readthedocs.io/en/master/guide/rl_tips.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Evaluate
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Instance, VecEnv
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Evaluate):
+        training = event.learning.env if event.learning else None
+        if event.callback and isinstance(training, VecEnv) and isinstance(event.env, VecEnv):
+            if _simulations(training) & _simulations(event.env):
+                yield Report(
+                    event.callback.origin,
+                    event,
+                    f"{event.callback.class_name} resets and steps the env that the model is"
+                    " training on, which corrupts its episodes. Make a second env for evaluation",
+                    evidence=[(training.core.origin, "the training env comes from here")],
+                )
+
+
+def _simulations(vec: VecEnv) -> set[Instance]:
+    """A subprocess has its own copy of the env that it is given."""
+    inside = vec.envs if vec.core.is_a("DummyVecEnv") else []
+    return {vec.core, *(env.core for env in inside)}

@@ -55,3 +55,72 @@ envs no longer set, or where the gym version is only assumed.
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import StepResult
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Unpack):
+        result = event.value
+        if not isinstance(result, StepResult) or result.size != 5 or result.turn.on_vec_env:
+            continue
+        if event.count > 5 + event.starred or (event.count < 5 and not event.starred):
+            env = result.turn.env
+            yield Report(
+                event.site,
+                event,
+                f"{introduce(analysis, result.origin, env)}: step() returns 5 values, not"
+                f" {event.count}. Unpack `terminated, truncated`",
+                raises="ValueError",
+                fix=partial(_fix, event.site.node, result.turn.batched),
+                subject=env,
+                basis=(event.site.node, result),
+            )
+
+
+def _fix(target: cst.CSTNode, batched: bool, editor: Editor) -> Fix:
+    items = [element.value for element in unpacking.elements(target, 4)]
+    statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
+    done = items[2]
+    others = [each.target for each in statement.targets if each.target is not target]
+    if syntax.dotted(done) == "_" and not others:
+        editor.after(done, ", _")
+    else:
+        terminated = editor.fresh(target, "terminated", "is_terminated", "step_terminated")
+        truncated = editor.fresh(target, "truncated", "is_truncated", "step_truncated")
+        editor.replace(done, f"{terminated}, {truncated}")
+        joined = f"{editor.text(done)} = {terminated} {'|' if batched else 'or'} {truncated}"
+        editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
+    reads_old_key = "TimeLimit.truncated" in editor.document.code
+    return editor.fix("Unpack `terminated, truncated`, and join them", safe=not reads_old_key)
+
+
+def _unchain(
+    editor: Editor,
+    statement: cst.Assign,
+    items: Sequence[cst.BaseExpression],
+    others: Sequence[cst.BaseExpression],
+) -> Iterator[str]:
+    """In `entry = a, b, done, d = ...`, `entry` must still get the four values."""
+    names = [syntax.dotted(item) or "" for item in items]
+    require(not others or (all(names) and len(set(names)) == len(names)))
+    following = [*(each.target for each in statement.targets[1:]), statement.value]
+    for each, after in zip(statement.targets, following, strict=True):
+        if each.target in others:
+            editor.replace_between(editor.span(each.target), editor.span(after), "")
+            yield f"{editor.text(each.target)} = {', '.join(names)}"

@@ -55,3 +55,42 @@ the env returns a pair on every path and nothing else uses the value as a pair.
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from sb3lint.analysis.events import Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import ResetPair
+from sb3lint.fixes import pairs
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+_FAILURES = {
+    "predict": ("is given to predict()", "ValueError"),
+    "array": ("is used as an array", "TypeError"),
+    "key": ("is used as a key", "TypeError"),
+}
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for use in analysis.events(Use):
+        pair = use.value
+        if not isinstance(pair, ResetPair) or use.purpose not in _FAILURES:
+            continue
+        failure, error = _FAILURES[use.purpose]
+        if use.site.catches("AttributeError") or use.site.catches("IndexError"):
+            continue
+        yield Report(
+            pair.origin,
+            use,
+            f"{introduce(analysis, pair.origin, pair.turn.env)}: reset() returns (obs, info), and"
+            f" the whole pair {failure}. Write `obs, _ = ...reset()`",
+            raises=error,
+            evidence=[(use.site, f"the pair {failure} here")],
+            fix=partial(pairs.take_first, analysis, pair, "observation"),
+            subject=pair.turn.env,
+            basis=(pair.origin.node, pair),
+        )

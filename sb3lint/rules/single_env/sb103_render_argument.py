@@ -44,3 +44,53 @@ also during training.
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import MethodCall, Render
+from sb3lint.analysis.libraries import stepping
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, string
+from sb3lint.findings import Fix
+from sb3lint.fixes import making
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for call in analysis.events(MethodCall):
+        env, mode = call.receiver, call.arguments.first()
+        if call.name != "render" or mode is None or not isinstance(env, Env):
+            continue
+        if stepping.rejects_render_argument(env):
+            yield Report(
+                call.site,
+                call,
+                f"{introduce(analysis, call.site, env)}: render() takes no arguments. Give"
+                " `render_mode=` where the env is made",
+                raises="TypeError",
+                fix=partial(_fix, analysis, call, env),
+                subject=env,
+                basis=(expect(call.site.node, cst.Call).func, env),
+            )
+
+
+def _fix(analysis: Analysis, event: MethodCall, env: Env, editor: Editor) -> Fix:
+    call = expect(event.site.node, cst.Call)
+    wanted = string(event.arguments.first())
+    require(
+        wanted and len(call.args) == 1 and syntax.dotted(call.args[0].keyword) in (None, "mode")
+    )
+    editor.remove_item(call.args, call.args[0])
+    modes = [render.mode for render in analysis.at(call, Render)]
+    if modes and all(string(mode) == wanted for mode in modes):
+        return editor.fix("Remove the argument", safe=True)
+    making.add_render_mode(editor, env, wanted or "")
+    return editor.fix("Move the mode to where the env is made", safe=False)

@@ -41,3 +41,50 @@ Passes the seed to `reset(seed=...)`. Unsafe, because a reset also starts a new 
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import NEW_PROTOCOL, Env
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        env = access.owner
+        if access.name != "seed" or access.written or access.holder or not isinstance(env, Env):
+            continue
+        shipped = env.core.facts is not None and not any(layer.cls for layer in env.layers)
+        lacks_it = access.found is False or shipped
+        call = syntax.call_of(access.site.document, access.site.node)
+        is_new = env.package == "gymnasium" or analysis.versions.gym.version >= (0, 26)
+        if call and lacks_it and is_new and env.package and env.known_protocol == NEW_PROTOCOL:
+            yield Report(
+                access.site.at(call),
+                access,
+                f"{introduce(analysis, access.site, env)}, which has no seed(). Write"
+                " `reset(seed=...)`",
+                raises="AttributeError",
+                fix=partial(_fix, call),
+                subject=env,
+                basis=(access.site.node, env),
+            )
+
+
+def _fix(call: cst.Call, editor: Editor) -> Fix:
+    require(len(call.args) == 1 and not call.args[0].star)
+    require(syntax.is_discarded(editor.document, call))
+    editor.replace(expect(call.func, cst.Attribute).attr, "reset")
+    if call.args[0].keyword is None:
+        editor.before(call.args[0], "seed=")
+    return editor.fix("Seed the env through `reset`", safe=False)

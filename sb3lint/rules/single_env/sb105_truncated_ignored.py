@@ -54,3 +54,93 @@ from the flag needs `terminated` alone.
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 """
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Event, Step, Use
+from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import TERMINATED, TRUNCATED, Env, Flags, Turn
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for step in analysis.events(Step):
+        for turn in dict.fromkeys(episode.turn for episode in step.after):
+            outcomes = {episode.outcome for episode in step.after if episode.turn is turn}
+            if TRUNCATED in outcomes and TERMINATED not in outcomes and _outlasts(step, turn):
+                yield _report(analysis, step, turn)
+    for use in analysis.events(Use):
+        flag = use.value
+        if isinstance(flag, Flags) and flag.true_when == {TRUNCATED} and use.purpose == "mapping":
+            if isinstance(flag.turn.env, Env):
+                yield _report(analysis, use, flag.turn)
+
+
+def _outlasts(step: Step, turn: Turn) -> bool:
+    """Whether the loop is known to go on for longer than the env's time limit."""
+    env, loop = step.env, turn.site.loop
+    if not isinstance(env, Env) or loop is None or not step.site.within(loop):
+        return False
+    ends = episodes.endings(env)
+    if turn.obscured or loop.yields or loop.has_opaque_end or not ends.truncates:
+        return False
+    return loop.counted == math.inf or (ends.limit is not None and loop.counted > ends.limit)
+
+
+def _misplaced_not(turn: Turn) -> cst.BooleanOperation | None:
+    """The test of a loop `while not done or truncated`."""
+    loop = turn.site.loop
+    test = loop.node.test if loop and isinstance(loop.node, cst.While) else None
+    if not (isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.Or)):
+        return None
+    negated = isinstance(test.left, cst.UnaryOperation) and isinstance(test.left.operator, cst.Not)
+    here = loop is not None and loop.frame is turn.site.frame
+    return test if here and negated and syntax.dotted(test.right) else None
+
+
+def _report(analysis: Analysis, event: Event, turn: Turn) -> Report:
+    if test := _misplaced_not(turn):
+        at, fix = turn.site.at(test), partial(_add_parentheses, test)
+        message = "`not a or b` means `(not a) or b`, so truncation never ends this loop. Write"
+        message += " `not (a or b)`"
+    else:
+        at, fix = turn.site, partial(_join_flags, analysis, turn)
+        message = (
+            f"{introduce(analysis, at, turn.env)}: the fourth value of step() is `truncated`, and"
+            " the episode does not end on it. Test `terminated or truncated`"
+        )
+    return Report(at, event, message, fix=fix, subject=turn.env)
+
+
+def _add_parentheses(test: cst.BooleanOperation, editor: Editor) -> Fix:
+    require(not test.left.lpar)
+    editor.before(expect(test.left, cst.UnaryOperation).expression, "(")
+    editor.after(test.right, ")")
+    return editor.fix("Add the parentheses", safe=False)
+
+
+def _join_flags(analysis: Analysis, turn: Turn, editor: Editor) -> Fix:
+    _, _, done, fourth, fifth = unpacking.targets_of(editor, turn.site.node, 5)
+    flags = Flags(turn, frozenset({TRUNCATED}), batched=False)
+    is_info = any(use.purpose == "mapping" for use in analysis.uses(flags))
+    name = editor.text(fourth)
+    if is_info or name == "_":
+        name = editor.fresh(fourth, "truncated", "is_truncated")
+        editor.replace(fourth, name)
+    if is_info:
+        editor.replace(fifth, editor.text(fourth))
+    ended = editor.text(done)
+    editor.insert_after(editor.statement(done), f"{ended} = {ended} or {name}")
+    return editor.fix("End the episode on either flag", safe=False)

@@ -47,3 +47,82 @@ for _ in range(1000):
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [SB3: Monitor](https://stable-baselines3.readthedocs.io/en/master/common/monitor.html)
 """
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis.events import Reset, Step
+from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import (
+    RUNNING,
+    TERMINATED,
+    TRUNCATED,
+    Arguments,
+    Env,
+    Turn,
+    VecEnv,
+    boolean,
+)
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for step in analysis.events(Step):
+        for turn in dict.fromkeys(episode.turn for episode in step.after):
+            if not turn.is_reset and not turn.obscured and (problem := _problem(step, turn)):
+                message = f"{introduce(analysis, step.site, step.env)}, and {problem}"
+                yield Report(step.site, step, message, subject=step.env)
+    for reset in analysis.events(Reset):
+        if turn := _cut_clip(reset):
+            yield Report(
+                turn.site,
+                reset,
+                "This loop ignores the done flags of an Atari VecEnv, whose reset() does not"
+                " restart the game while lives remain. End each clip when the episode ends",
+                subject=reset.env,
+            )
+
+
+def _problem(step: Step, turn: Turn) -> str | None:
+    env, loop = step.env, turn.site.loop
+    outcomes = {episode.outcome for episode in step.after if episode.turn is turn}
+    if loop is None or loop.yields or not {TERMINATED, TRUNCATED} <= outcomes:
+        return None
+    waits = isinstance(loop.node, cst.While) and isinstance(loop.node.test, cst.UnaryOperation)
+    if loop.stuck and waits and not loop.cuts and step.site.within(loop):
+        return "nothing in this loop updates the flag that it waits for. Set it from step()'s flags"
+    ends = episodes.endings(env) if isinstance(env, Env) else None
+    if ends is None or not (ends.terminates or ends.truncates):
+        return None
+    if all(episode.outcome != RUNNING for episode in step.after):
+        return "it is stepped again after its episode has ended. Call reset() first"
+    outlasts = loop.counted == math.inf or loop.counted > (ends.horizon or math.inf)
+    if step.site.within(loop) and outlasts and not loop.has_opaque_end and not loop.is_left_on_done:
+        return "this loop steps it past the end of the episode. Stop or reset on the done flags"
+    return None
+
+
+def _cut_clip(reset: Reset) -> Turn | None:
+    env = reset.env
+    wrappers = (
+        [single.layer("AtariWrapper") for single in env.envs] if isinstance(env, VecEnv) else []
+    )
+    if not wrappers or not all(w is not None and _ends_with_a_life(w) for w in wrappers):
+        return None
+    for turn in (episode.turn for episode in reset.after):
+        loop, outer = turn.site.loop, reset.site.loop
+        is_clip = loop and outer and not reset.site.within(loop) and turn.site.within(outer)
+        if is_clip and loop and not (loop.is_left_on_done or turn.tested or turn.obscured):
+            return turn
+    return None
+
+
+def _ends_with_a_life(wrapper: Env) -> bool:
+    given = wrapper.arguments or Arguments()
+    return not given.open and boolean(given.get("terminal_on_life_loss"), True) is True

@@ -59,3 +59,55 @@ changes what the env does, so it is never a safe fix.
 
 - [Gymnasium: wrappers](https://gymnasium.farama.org/api/wrappers/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place, receiver
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        env, holder, name = access.owner, access.holder, access.name
+        if not (isinstance(env, Env) and isinstance(holder, Env) and access.found is False):
+            continue
+        if access.written is None:
+            effect = f"`{name}` belongs to the {holder.class_name} inside, and wrappers no longer"
+            effect += " forward it"
+        elif env.fetched or access.site.frame.receiver is env:
+            continue
+        else:
+            effect = f"this sets `{name}` on the wrapper, and the {holder.class_name} inside keeps"
+            effect += " its own"
+        way = f"`.unwrapped.{name}`" if holder is env.core else f'`get_wrapper_attr("{name}")`'
+        yield Report(
+            access.site,
+            access,
+            f"{receiver(access.site)} is a wrapper ({place(analysis, env.origin)}): {effect}."
+            f" Use {way}",
+            raises=None if access.written else "AttributeError",
+            fix=partial(_fix, access, holder is env.core),
+            subject=env,
+            basis=(access.site.node, env),
+        )
+
+
+def _fix(access: Access, in_core: bool, editor: Editor) -> Fix:
+    node = expect(access.site.node, cst.Attribute)
+    updates = isinstance(editor.parent(node), cst.AugAssign)
+    if in_core:
+        editor.before(node.attr, "unwrapped.")
+    else:
+        require(access.written is None and not updates)
+        editor.replace(node.attr, f"get_wrapper_attr({editor.quoted(access.name, node)})")
+    return editor.fix("Reach through the wrappers", safe=access.written is None and not updates)

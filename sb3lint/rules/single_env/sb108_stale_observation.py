@@ -46,3 +46,60 @@ while not done:
 
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Predict, Reset, Step
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Action, Observation, Turn, options
+from sb3lint.fixes.editor import expect
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place, quote
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    acted_on = {
+        action.by: step.env
+        for step in analysis.events(Step)
+        for action in options(step.arguments.first())
+        if isinstance(action, Action)
+    }
+    for predict in analysis.events(Predict):
+        if predict.site.loop is None or acted_on.get(predict.prediction) is not predict.env:
+            continue
+        for turn in predict.newer:
+            if turn.stored_as and turn.env is predict.env and _is_missed(analysis, predict, turn):
+                name = quote(turn.stored_as, turn.stored_as.node, "another variable")
+                yield Report(
+                    turn.stored_as,
+                    predict,
+                    f"The new observation goes to {name}, but predict()"
+                    f" ({place(analysis, predict.site)}) keeps getting an older one. Assign it to"
+                    " the variable that predict() reads",
+                    subject=turn.env,
+                )
+
+
+def _is_missed(analysis: Analysis, predict: Predict, turn: Turn) -> bool:
+    if turn.is_reset:
+        resets = analysis.at(turn.site.node, Reset)
+        is_second = turn.on_vec_env and any(reset.on_done for reset in resets)
+        return not is_second and not any(reset.turn.observation_read for reset in resets)
+    old, loop = predict.prediction.observation, turn.site.loop
+    if not isinstance(old, Observation) or loop is None or old.turn.site.within(loop):
+        return False
+    if not predict.site.within(loop):
+        return False
+    if not any(step.turn.observation_read for step in analysis.at(turn.site.node, Step)):
+        return True
+    variable = old.turn.stored_as
+    if variable is None or variable.frame is not loop.frame or predict.site.frame is not loop.frame:
+        return False
+    given = next(iter(expect(predict.site.node, cst.Call).args)).value
+    rebound = syntax.names(variable.document, loop.node).bound
+    return isinstance(given, cst.Name) and given.value not in rebound

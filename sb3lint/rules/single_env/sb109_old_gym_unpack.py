@@ -58,3 +58,75 @@ keep this line.
 
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, Info, Observation, StepResult
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor
+from sb3lint.rules.authoring import contracts
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place, receiver
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Unpack):
+        value = event.value
+        if not isinstance(value, StepResult | Observation) or event.starred:
+            continue
+        env = value.turn.env
+        if not isinstance(env, Env) or _is_the_class_at_fault(analysis, env):
+            continue
+        if isinstance(value, StepResult) and (value.size, event.count) == (4, 5):
+            problem, fix = "step() returns 4 values, not 5. Unpack one `done`", _fix_step
+        elif isinstance(value, Observation) and event.parts and _wants_info(analysis, event):
+            problem, fix = "reset() returns the observation alone. Do not unpack it", _fix_reset
+        else:
+            continue
+        yield Report(
+            event.site,
+            event,
+            f"{receiver(value.turn.site)} keeps the old gym protocol"
+            f" ({place(analysis, env.origin)}): {problem}",
+            raises="ValueError",
+            fix=partial(fix, event.site.node),
+            subject=env,
+            basis=(event.site.node, value),
+        )
+
+
+def _is_the_class_at_fault(analysis: Analysis, env: Env) -> bool:
+    """Then SB502 or SB503 reports the `return`, and this line is right."""
+    own = next((layer for layer in env.layers if layer.hooks), None)
+    return own is not None and contracts.owes_new_protocol(analysis, own)
+
+
+def _wants_info(analysis: Analysis, event: Unpack) -> bool:
+    """An observation of two numbers can be unpacked too: `x, y = env.reset()`."""
+    info = event.parts[1]
+    if not isinstance(info, Info):
+        return False
+    purposes = {use.purpose for use in analysis.uses(info)}
+    goes_whole = any(use.purpose == "predict" for use in analysis.uses(event.value))
+    return goes_whole or "mapping" in purposes or not (purposes or info.turn.info_read)
+
+
+def _fix_step(target: cst.CSTNode, editor: Editor) -> Fix:
+    if not unpacking.merge_flags(editor, target):
+        items = unpacking.elements(target, 5)
+        editor.remove_item(items, items[3])
+        editor.insert_after(editor.statement(target), f"{editor.text(items[3].value)} = False")
+    return editor.fix("Unpack four values", safe=False)
+
+
+def _fix_reset(target: cst.CSTNode, editor: Editor) -> Fix:
+    unpacking.keep_first(editor, target, "{}")
+    return editor.fix("Assign the observation alone", safe=False)

@@ -46,3 +46,48 @@ rendering may need more packages.
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Render
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, is_none
+from sb3lint.findings import Fix
+from sb3lint.fixes import making
+from sb3lint.fixes.editor import Editor
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for render in analysis.events(Render):
+        env = render.env
+        if not is_none(render.mode) or not (render.recorder or _frame_is_taken(render)):
+            continue
+        taker = f"{render.recorder.name} records" if render.recorder else "render() is asked for"
+        made = next((layer for layer in env.layers if layer.made), env.core)
+        yield Report(
+            made.origin,
+            render,
+            f"This env has no `render_mode`, so it draws nothing, but {taker} its frames"
+            f' ({place(analysis, render.site)}). Add `render_mode="rgb_array"`',
+            raises="TypeError",
+            fix=partial(_fix, env),
+        )
+
+
+def _frame_is_taken(render: Render) -> bool:
+    """A class of the project may draw whatever its `render_mode` is."""
+    parent = render.site.document.parent(render.site.node)
+    own_render = any(layer.cls for layer in render.env.layers[-1:])
+    return not own_render and not isinstance(parent, cst.Expr | cst.Return | cst.Comparison)
+
+
+def _fix(env: Env, editor: Editor) -> Fix:
+    making.add_render_mode(editor, env, "rgb_array")
+    return editor.fix('Add `render_mode="rgb_array"`', safe=False)

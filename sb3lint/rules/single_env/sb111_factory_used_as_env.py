@@ -50,3 +50,76 @@ Calls the factory. Unsafe: it may need arguments, and every call makes another e
 - [SB3: examples](https://stable-baselines3.readthedocs.io/en/master/guide/examples.html)
 - [SB3: custom envs](https://stable-baselines3.readthedocs.io/en/master/guide/custom_env.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Access, Given
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Class, External, Function, Partial
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import quote, receiver
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        owner = access.owner
+        is_class = isinstance(owner, Class | External)
+        if isinstance(owner, Function | Partial) or (is_class and _lacks_self(access)):
+            node = syntax.receiver(access.site.node)
+            what = "an env class" if is_class else "a function that makes an env"
+            yield Report(
+                access.site,
+                access,
+                f"{receiver(access.site, 'This')} is {what}, not an env. Call it first",
+                raises="TypeError" if is_class else "AttributeError",
+                evidence=[(owner.origin, "it is defined here")],
+                fix=partial(_fix, access.site, node),
+            )
+    for given in analysis.events(Given):
+        if given.is_factory and isinstance(argument := given.argument.node, cst.Arg):
+            yield Report(
+                given.argument,
+                given,
+                f"{quote(given.argument, argument.value, 'This')} makes an env, but"
+                f" {given.symbol.name} needs the env itself. Call it first",
+                evidence=[(given.value.origin, "it is defined here")],
+                fix=partial(_fix, given.argument, argument.value),
+            )
+
+
+def _lacks_self(access: Access) -> bool:
+    """`Base.step(self, action)` is fine."""
+    call = syntax.call_of(access.site.document, access.site.node)
+    own = access.owner.method(access.name) if isinstance(access.owner, Class) else None
+    if call is None or (own and own.binding != "method") or any(arg.star for arg in call.args):
+        return False
+    return sum(arg.keyword is None for arg in call.args) == (access.name == "step")
+
+
+def _fix(site: Site, node: cst.BaseExpression | None, editor: Editor) -> Fix:
+    if isinstance(node, cst.Name):
+        # One env must serve every use of the variable, so the call goes where it is assigned.
+        scope = editor.enclosing(node, cst.FunctionDef)
+        assignments = [
+            each.value
+            for each in syntax.nodes_of(editor.document, scope)
+            if isinstance(each, cst.Assign) and syntax.dotted(each.targets[0].target) == node.value
+        ]
+        require(len(assignments) == 1 or (not assignments and isinstance(site.node, cst.Arg)))
+        node = assignments[0] if assignments else node
+    else:
+        require(isinstance(site.node, cst.Arg))
+    if isinstance(node, cst.Lambda):
+        editor.replace(node, editor.text(node.body))
+    else:
+        editor.after(expect(node, cst.CSTNode), "()")  # type: ignore[type-abstract]
+    return editor.fix("Call the factory", safe=False)

@@ -47,3 +47,85 @@ mutable arguments is unsafe, and there is no fix where the result would be mutat
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes import workers
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.knowledge import symbols
+from sb3lint.rules.base import Report
+from sb3lint.rules.vec_env import envs_lists
+from sb3lint.rules.wording import place, receiver
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        vec = access.owner
+        if access.name != "envs" or access.written or not isinstance(vec, VecEnv):
+            continue
+        if access.found is False:
+            base = vec.core
+            what = f"{'wraps' if vec.inner else 'is'} a {base.class_name}"
+            what += f" ({place(analysis, base.origin)}), which has no `.envs`"
+        elif envs_lists.is_any_vec_env(analysis, access):
+            what = "may be any VecEnv, and only DummyVecEnv has `.envs`"
+        else:
+            continue
+        yield Report(
+            access.site,
+            access,
+            f"{receiver(access.site, 'The VecEnv')} {what}. Use `get_attr()` or `env_method()`",
+            raises="AttributeError",
+            fix=partial(_fix, analysis, access.site.node, vec),
+            subject=vec,
+            basis=(access.site.node, vec),
+        )
+
+
+def _fix(analysis: Analysis, node: cst.CSTNode, vec: VecEnv, editor: Editor) -> Fix:
+    envs = expect(node, cst.Attribute)
+    parent = editor.parent(envs)
+    outer = editor.parent(parent) if parent else None
+    if isinstance(outer, cst.Call) and syntax.dotted(outer.func) == "len":
+        editor.replace(outer, f"{editor.text(envs.value)}.num_envs")
+        return editor.fix("Use `num_envs`", safe=True)
+    subscript = expect(parent, cst.Subscript)
+    index = expect(subscript.slice[0].slice, cst.Index).value
+    is_literal = editor.text(index).lstrip("-").isdigit()
+    indices = editor.text(index) if is_literal else f"int({editor.text(index)})"
+    attribute = expect(outer, cst.Attribute)
+    safe = True
+    if attribute.attr.value == "unwrapped":
+        inner = expect(editor.parent(attribute), cst.Attribute)
+        if _is_shadowed(analysis, vec, inner.attr.value):
+            # A wrapper would answer first, so the whole env has to be copied across.
+            require(not syntax.call_of(editor.document, inner))
+            safe = False
+        else:
+            attribute = inner
+    if isinstance(editor.parent(attribute), cst.AssignTarget):
+        require(analysis.versions.gymnasium.version >= (1,))
+        workers.assign_inside(editor, envs.value, attribute, indices)
+        return editor.fix("Set it through `env_method`", safe=False)
+    call = workers.reach(editor, envs.value, attribute, indices)
+    safe &= call is None or workers.takes_plain_values(analysis, call)
+    return editor.fix(f"Use `{'env_method' if call else 'get_attr'}`", safe=safe)
+
+
+def _is_shadowed(analysis: Analysis, vec: VecEnv, name: str) -> bool:
+    if not vec.envs:
+        monitor = symbols.by_key("stable_baselines3.Monitor")
+        return monitor is None or name in monitor.attributes or name.startswith("_")
+    wrappers = [layer for env in vec.envs for layer in env.layers[:-1]]
+    unreachable = name.startswith("_") and analysis.versions.sb3.version < (2, 4)
+    return any(unreachable or layer.has_own(name) is not False for layer in wrappers)

@@ -42,3 +42,70 @@ info's `"TimeLimit.truncated"`. Safe when the receiver is a VecEnv on every path
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import TRUNCATED, Flags, StepResult
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Unpack):
+        result = event.value
+        if not (isinstance(result, StepResult) and result.turn.on_vec_env and result.size == 4):
+            continue
+        if event.count - event.starred == 5:
+            yield Report(
+                event.site,
+                event,
+                f"{introduce(analysis, result.origin, result.turn.env)}: step() returns 4 values,"
+                " not 5. Unpack `obs, rewards, dones, infos`",
+                raises="ValueError",
+                fix=partial(_fix, analysis, event),
+                subject=result.turn.env,
+                basis=(event.site.node, result),
+            )
+
+
+def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
+    target = event.site.node
+    items = unpacking.elements(target, 5)
+    _, _, terminated, truncated, infos = (item.value for item in items)
+    statement = unpacking.assignment_to(editor, target)
+    if syntax.dotted(infos) == "_" and editor.is_read(truncated):
+        tested = any(
+            use.purpose == "truth"
+            and isinstance(use.value, Flags)
+            and TRUNCATED in use.value.true_when
+            for use in analysis.uses(event.parts[3])
+        )
+        if not tested and syntax.dotted(truncated) != "_":
+            # `obs, reward, done, info, _`: the fourth name is probably meant for the infos.
+            editor.remove_item(items, items[4])
+            return editor.fix("Unpack four values", safe=False)
+    if not unpacking.merge_flags(editor, target):
+        dones = editor.fresh(target, "dones", "ended")
+        entry = editor.fresh(target, "entry", "each")
+        listed_infos = editor.text(infos)
+        if listed_infos == "_":
+            listed_infos = editor.fresh(target, "infos")
+            editor.replace(infos, listed_infos)
+        editor.replace(terminated, dones)
+        editor.remove_item(items, items[3])
+        cut = f'[{entry}.get("TimeLimit.truncated", False) for {entry} in {listed_infos}]'
+        editor.insert_after(
+            statement,
+            f"{editor.text(truncated)} = {dones} & {cut}",
+            f"{editor.text(terminated)} = {dones} & ~{editor.text(truncated)}",
+        )
+    return editor.fix("Unpack four values", safe=True)

@@ -44,3 +44,56 @@ used. Safe when the receiver is a VecEnv on every path.
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Info, Observation, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Unpack):
+        batch = event.value
+        if not (isinstance(batch, Observation) and isinstance(vec := batch.turn.env, VecEnv)):
+            continue
+        if not (event.parts and isinstance(second := event.parts[1], Info)):
+            continue
+        is_observation = any(
+            use.purpose in ("array", "predict", "other") for use in analysis.uses(second)
+        )
+        if vec.size in (2, None) and is_observation and not _is_indexed_as_infos(analysis, second):
+            continue
+        effect = "splits the two envs' observations" if vec.size == 2 else "fails"
+        yield Report(
+            event.site,
+            event,
+            f"{introduce(analysis, batch.origin, vec)}: reset() returns the observations alone, so"
+            f" unpacking {effect}. Write `obs = ...reset()`",
+            raises="ValueError",
+            fix=partial(_fix, analysis, event.site.node),
+            subject=vec,
+            basis=(event.site.node, batch),
+        )
+
+
+def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
+    return any(use.purpose == "mapping" for use in analysis.uses(second))
+
+
+def _fix(analysis: Analysis, target: cst.CSTNode, editor: Editor) -> Fix:
+    vec = syntax.dotted(syntax.receiver(unpacking.assignment_to(editor, target).value))
+    has_infos = vec and analysis.versions.sb3.version >= (2,)
+    unpacking.keep_first(editor, target, f"{vec}.unwrapped.reset_infos" if has_infos else "")
+    return editor.fix("Assign the observations alone", safe=True)

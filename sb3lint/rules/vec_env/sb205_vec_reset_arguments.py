@@ -40,3 +40,70 @@ receiver is a VecEnv on every path. `set_options()` needs SB3 2.2.1.
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Reset
+from sb3lint.analysis.libraries import stepping
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, end_of, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce, listed
+
+_SETTERS = {"seed": "seed", "options": "set_options"}
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for reset in analysis.events(Reset):
+        vec = reset.env
+        if not isinstance(vec, VecEnv) or reset.arguments.first() is None:
+            continue
+        if not stepping.resets_with_arguments(vec):
+            given = [
+                f"`{_SETTERS[name]}()`" for name in _SETTERS if name in reset.arguments.keywords
+            ]
+            yield Report(
+                reset.site,
+                reset,
+                f"{introduce(analysis, reset.site, vec)}: reset() takes no arguments. Call"
+                f" {listed(given or ['`seed()`'], 'and')} before it",
+                raises="TypeError",
+                fix=partial(_fix, analysis, reset.site.node),
+                subject=vec,
+                basis=(expect(reset.site.node, cst.Call).func, vec),
+            )
+
+
+def _fix(analysis: Analysis, node: cst.CSTNode, editor: Editor) -> Fix:
+    call = expect(node, cst.Call)
+    vec = editor.text(expect(call.func, cst.Attribute).value)
+    require(re.fullmatch(r"[\w.]+(\.get_env\(\))?", vec))
+    statement = editor.statement(call)
+    # Nothing may run between the new calls and the reset, and the reset must surely run.
+    plain = cst.Subscript | cst.Attribute | cst.Assign | cst.AnnAssign | cst.Expr | cst.Return
+    around = itertools.takewhile(
+        lambda n: n is not statement, syntax.ancestors(editor.document, call)
+    )
+    require(isinstance(statement, plain) and all(n is call or isinstance(n, plain) for n in around))
+    lines = []
+    for argument in call.args:
+        name = syntax.dotted(argument.keyword) or ("seed" if argument is call.args[0] else "")
+        require(name in _SETTERS and not argument.star)
+        if editor.text(argument.value) != "None":
+            require(name == "seed" or analysis.versions.sb3.version >= (2, 2, 1))
+            lines.append(f"{vec}.{_SETTERS[name]}({editor.text(argument.value)})")
+    require("#" not in editor.text(call))
+    if lines:
+        editor.insert_before(statement, *lines)
+    editor.replace_between(end_of(editor.span(call.func)), end_of(editor.document.span(call)), "()")
+    return editor.fix("Pass the arguments before the reset", safe=True)

@@ -42,3 +42,31 @@ if dones.any():
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Flags, VecEnv
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import quote
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for use in analysis.events(Use):
+        flags = use.value
+        if use.purpose != "truth" or not (isinstance(flags, Flags) and flags.batched):
+            continue
+        vec = flags.turn.env
+        if isinstance(vec, VecEnv) and (vec.size or 1) > 1:
+            yield Report(
+                use.site,
+                use,
+                f"{quote(use.site, use.site.node, 'This')} is an array with a flag for each of"
+                f" {vec.size} envs, so it has no truth value. Use `.any()`, `.all()` or an index",
+                raises="ValueError",
+                evidence=[(flags.origin, "the flags come from here")],
+                subject=vec,
+            )

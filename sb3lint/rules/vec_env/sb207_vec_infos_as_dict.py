@@ -47,3 +47,57 @@ meant.
 - [SB3: VecEnv API vs Gym API](
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import AnyEnv, Info, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, NoFix
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import quote
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for use in analysis.events(Use):
+        infos = use.value
+        if use.purpose == "mapping" and isinstance(infos, Info) and infos.batched:
+            vec = infos.turn.env
+            node = _infos_in(use.site.node)
+            yield Report(
+                use.site,
+                use,
+                f"{quote(use.site, node, 'This')} comes from a VecEnv, so it is a list with a dict"
+                " for each env. Index it first, as in `infos[0]`",
+                raises="AttributeError"
+                if isinstance(use.site.node, cst.Attribute)
+                else "TypeError",
+                evidence=[(infos.origin, "the infos come from here")],
+                fix=partial(_fix, analysis, use.site.node, vec),
+                subject=vec,
+                basis=(use.site.node, infos),
+            )
+
+
+def _infos_in(node: cst.CSTNode) -> cst.CSTNode | None:
+    if isinstance(node, cst.Comparison):
+        return node.comparisons[0].comparator
+    return node.value if isinstance(node, cst.Attribute | cst.Subscript) else None
+
+
+def _fix(analysis: Analysis, node: cst.CSTNode, vec: AnyEnv, editor: Editor) -> Fix:
+    infos = _infos_in(node)
+    if infos is None or not isinstance(vec, VecEnv) or vec.size != 1:
+        raise NoFix
+    editor.after(infos, "[0]")
+    alike = all(isinstance(e.value, Info) and e.value.batched for e in analysis.at(node, Use))
+    # `in` on the list does not raise: it is always false, so the fix changes what runs.
+    return editor.fix(
+        "Take the one env's dict", safe=alike and not isinstance(node, cst.Comparison)
+    )

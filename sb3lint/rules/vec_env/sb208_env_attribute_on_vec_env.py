@@ -57,3 +57,53 @@ VecEnv is known to hold one env.
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes import workers
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        vec, name = access.owner, access.name
+        if not isinstance(vec, VecEnv) or access.found is not False or name == "envs":
+            continue
+        if not isinstance(access.holder, Env) or access.site.frame.receiver is vec:
+            continue
+        if access.written is None:
+            effect = f'does not forward `{name}` to its envs. Use `get_attr("{name}")` or'
+            effect += " `env_method()`"
+        else:
+            effect = f"keeps this `{name}` to itself: its envs do not change. Use `env_method()`"
+        yield Report(
+            access.site,
+            access,
+            f"{introduce(analysis, access.site, vec)}, which {effect}",
+            raises=None if access.written else "AttributeError",
+            fix=partial(_fix, analysis, access, vec),
+            subject=vec,
+            basis=(access.site.node, vec),
+        )
+
+
+def _fix(analysis: Analysis, access: Access, vec: VecEnv, editor: Editor) -> Fix:
+    node = expect(access.site.node, cst.Attribute)
+    owners = analysis.values_at(node)
+    require(access.written is None and vec.size == 1)
+    require(not any(isinstance(each, VecEnv) and each.size != 1 for each in owners))
+    call = workers.reach(editor, node.value, node)
+    in_process = vec.core.is_a("DummyVecEnv")
+    safe = call is None or in_process or workers.takes_plain_values(analysis, call)
+    return editor.fix(f"Use `{'env_method' if call else 'get_attr'}`", safe=safe)

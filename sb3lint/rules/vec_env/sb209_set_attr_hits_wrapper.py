@@ -40,3 +40,51 @@ give the env a setter method and call it with `env_method()`.
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 - [Gymnasium: wrappers](https://gymnasium.farama.org/api/wrappers/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for access in analysis.events(Access):
+        env, holder = access.owner, access.holder
+        if access.written and isinstance(env, Env) and env.fetched and isinstance(holder, Env):
+            yield Report(
+                access.site,
+                access,
+                f"This sets `{access.name}` on the {_outermost(env)} around the env, and the"
+                f" {holder.class_name} inside keeps its own. Use"
+                ' `env_method("set_wrapper_attr", ...)` or `.unwrapped`',
+                fix=partial(_fix, analysis, access.site.node, holder is env.core),
+                subject=env,
+            )
+
+
+def _outermost(env: Env) -> str:
+    return "wrappers" if env.made else env.class_name or "wrapper"
+
+
+def _fix(analysis: Analysis, node: cst.CSTNode, in_core: bool, editor: Editor) -> Fix:
+    if isinstance(node, cst.Attribute):
+        require(in_core)
+        editor.before(node.attr, "unwrapped.")
+        return editor.fix("Set it on the env itself", safe=False)
+    call = expect(node, cst.Call)
+    require(analysis.versions.gymnasium.version >= (1,) and len(call.args) >= 2)
+    require(not any(each.star or each.keyword for each in call.args[:2]))
+    editor.replace(expect(call.func, cst.Attribute).attr, "env_method")
+    editor.before(call.args[0], f"{editor.quoted('set_wrapper_attr', call)}, ")
+    if len(call.args) > 2 and call.args[2].keyword is None:
+        editor.before(call.args[2], "indices=")
+    return editor.fix("Set it through `set_wrapper_attr`", safe=False)

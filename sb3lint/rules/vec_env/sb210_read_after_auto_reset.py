@@ -45,3 +45,53 @@ for _ in range(100):
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import FinalRead, Step
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import RUNNING, Observation
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    seen: set[cst.CSTNode] = set()
+    for read in analysis.events(FinalRead):
+        if read.name is not None:
+            what, way = f"`{read.name}` now describes", "Put it in the step's `info`"
+        elif read.turn.site.node not in seen and _is_taken_as_final(analysis, read):
+            seen.add(read.turn.site.node)
+            what, way = "this observation opens", 'Use `infos[i]["terminal_observation"]`'
+        else:
+            continue
+        yield Report(
+            read.site,
+            read,
+            f"The VecEnv has already reset itself on done, so {what} the next episode. {way}",
+            evidence=[(read.turn.site, "this step() resets the finished env")],
+            subject=read.turn.env,
+        )
+
+
+def _is_taken_as_final(analysis: Analysis, read: FinalRead) -> bool:
+    """Whether the code cannot mean the observation as the first of the next episode."""
+    if "terminal_observation" in read.site.document.code:
+        return False
+    observation = Observation(read.turn, 1)
+    acted_on = any(
+        use.purpose == "predict"
+        and use.site.node in syntax.ancestors(use.site.document, read.site.node)
+        for use in analysis.uses(observation)
+        if use.site.document is read.site.document
+    )
+    steps = analysis.after(read, Step)
+    goes_on = any(
+        e.turn is read.turn and e.outcome != RUNNING for step in steps for e in step.after
+    )
+    statement = syntax.enclosing(read.site.document, read.site.node, cst.BaseSmallStatement)  # type: ignore[type-abstract]
+    return not acted_on and not (goes_on and isinstance(statement, cst.Assign | cst.Return))

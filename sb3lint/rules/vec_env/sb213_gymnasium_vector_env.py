@@ -38,3 +38,31 @@ model = PPO("MlpPolicy", vec_env)
   https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html#vecenv-api-vs-gym-api)
 - [Gymnasium: vector envs](https://gymnasium.farama.org/api/vector/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Factory, Given
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, VecEnv, VectorEnv
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    handed = [
+        (given, given.value, given.symbol)
+        for given in analysis.events(Given)
+        if not (given.taker and given.taker.cls and isinstance(given.taker, VecEnv | Env))
+    ]
+    produced = [(each, each.product, each.symbol) for each in analysis.events(Factory)]
+    for event, env, symbol in (*handed, *produced):
+        if isinstance(env, VectorEnv) and symbol.package in ("stable_baselines3", "sb3_contrib"):
+            yield Report(
+                env.origin,
+                event,
+                f"This is a Gymnasium vector env, not a VecEnv, so {symbol.name}"
+                f" ({place(analysis, event.site)}) cannot use it. Use SB3's `make_vec_env`",
+                raises="ValueError",
+            )

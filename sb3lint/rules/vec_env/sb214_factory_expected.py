@@ -40,3 +40,81 @@ another time, and each worker needs an instance of its own (SB215).
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 - [SB3: make_vec_env](https://stable-baselines3.readthedocs.io/en/master/common/env_util.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Factory
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Class, Env, External, Function, Partial, Value, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Factory):
+        name, factory, product = event.symbol.name, event.factory, event.product
+        if product is None and isinstance(factory, Env):
+            wanted = "an id or a function" if event.symbol.role == "function" else "functions"
+            message = f"{name} needs {wanted} to make its envs, and is given an env"
+            message += f" ({place(analysis, factory.origin)}). Write `lambda: ...`"
+            yield Report(
+                event.site, event, message, "TypeError", fix=partial(_delay, analysis, event)
+            )
+        elif product is None and not isinstance(factory, VecEnv):
+            message = f"{name} needs a list of factories, and is given one. Write `[...]`"
+            yield Report(
+                event.site, event, message, "TypeError", fix=partial(_delay, analysis, event)
+            )
+        elif _is_not_yet_an_env(product):
+            what = "a class" if isinstance(product, Class | External) else "another function"
+            message = f"The factory given to {name} returns {what}, not an env. Call it"
+            at = (
+                factory.origin
+                if isinstance(factory, Function) and factory.name == "lambda"
+                else None
+            )
+            yield Report(at or event.site, event, message, fix=partial(_call, at or event.site))
+
+
+def _is_not_yet_an_env(product: Value | None) -> bool:
+    is_class = isinstance(product, External) and product.symbol is not None
+    return is_class or isinstance(product, Class | Function | Partial)
+
+
+def _delay(analysis: Analysis, event: Factory, editor: Editor) -> Fix:
+    node = event.site.node
+    given = (node if isinstance(node, cst.Arg) else expect(node, cst.Call).args[0]).value
+    is_env = isinstance(event.factory, Env)
+    if isinstance(node, cst.Arg):
+        editor.wrap(given, "[lambda: " if is_env else "[", "]")
+    elif event.symbol.role == "function":
+        editor.before(given, "lambda: ")
+    else:
+        listing = given.left if isinstance(given, cst.BinaryOperation) else given
+        items = [listing.elt] if isinstance(listing, cst.ListComp) else []
+        for item in items or [each.value for each in expect(listing, cst.List).elements]:
+            require(not isinstance(item, cst.Lambda))
+            editor.before(item, "lambda: ")
+    return editor.fix("Pass factories", safe=False)
+
+
+def _call(at: Site, editor: Editor) -> Fix:
+    node = at.node
+    if isinstance(node, cst.Lambda):
+        returned = node.body
+    else:
+        given = expect(node, cst.Call).args[0].value
+        items = given.elements if isinstance(given, cst.List) else ()
+        returned = items[0].value if len(items) == 1 else given
+    require(isinstance(returned, cst.Name | cst.Attribute | cst.Call))
+    require(isinstance(node, cst.Lambda) or not isinstance(returned, cst.Call))
+    editor.after(returned, "()")
+    return editor.fix("Call what the factory returns", safe=False)

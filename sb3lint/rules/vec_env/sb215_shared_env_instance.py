@@ -39,3 +39,25 @@ vec_env = make_vec_env(lambda: gym.make("CartPole-v1"), n_envs=4)
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 - [SB3: make_vec_env](https://stable-baselines3.readthedocs.io/en/master/common/env_util.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Vectorize
+from sb3lint.analysis.run import Analysis
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Vectorize):
+        if event.shared is not None and event.vec.is_a("DummyVecEnv"):
+            yield Report(
+                event.site,
+                event,
+                f"Several workers get the same env ({place(analysis, event.shared.origin)}), and"
+                " would all step it. Make a new env inside the factory",
+                raises="ValueError",
+                subject=event.shared,
+            )

@@ -41,3 +41,30 @@ if __name__ == "__main__":
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 - [Python: multiprocessing](https://docs.python.org/3/library/multiprocessing.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.events import Vectorize
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Const
+from sb3lint.rules.base import Report
+
+_REIMPORTING = (None, "spawn", "forkserver")
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Vectorize):
+        method = event.start_method
+        reimports = isinstance(method, Const) and method.value in _REIMPORTING
+        *_, top_level = event.site.stack()
+        if not (event.vec.is_a("SubprocVecEnv") and event.at_import and reimports):
+            continue
+        if top_level.document is analysis.document and not analysis.document.is_notebook:
+            yield Report(
+                top_level,
+                event,
+                "This starts SubprocVecEnv workers whenever the file is imported, and each worker"
+                ' imports it. Put it under `if __name__ == "__main__":`',
+            )

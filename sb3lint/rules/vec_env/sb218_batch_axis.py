@@ -45,3 +45,85 @@ shape, and several envs may each need an action of their own.
 
 - [SB3: vectorized envs](https://stable-baselines3.readthedocs.io/en/master/guide/vec_envs.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Predict, Step
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Action, Observation, Value, VecEnv, integer, options
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import introduce
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for step in analysis.events(Step):
+        vec = step.env
+        if not isinstance(vec, VecEnv) or vec.custom or any(layer.cls for layer in vec.layers):
+            continue
+        actions = options(step.arguments.first())
+        if single := [action for action in actions if _is_single(action)]:
+            yield Report(
+                step.site,
+                step,
+                f"{introduce(analysis, step.site, vec)}: step() takes an action for each env, and"
+                " is given a single one. Put it in a list",
+                raises="IndexError",
+                evidence=[(single[0].origin, "the action comes from here")],
+                fix=partial(_batch, step, vec) if len(single) == len(actions) else None,
+                subject=vec,
+                basis=(expect(step.site.node, cst.Call).func, vec),
+            )
+    for predict in analysis.events(Predict):
+        for observation in options(predict.arguments.get("observation")):
+            if isinstance(observation, Observation) and (observation.axes or 0) > 1:
+                yield Report(
+                    observation.origin,
+                    predict,
+                    "This observation comes from a VecEnv, so it is a batch already, and predict()"
+                    " rejects another axis. Pass it as it is",
+                    raises="ValueError",
+                    fix=partial(_unbatch, observation.origin.node),
+                    subject=observation.turn.env,
+                )
+
+
+def _is_single(action: Value) -> bool:
+    """An action of one number passes for a batch of one."""
+    if not isinstance(action, Action):
+        return integer(action) is not None
+    facts = action.space.facts if action.space else None
+    if action.batched is not False or facts is None or (action.by and not facts.kind):
+        return False
+    return facts.shape != (1,) and not (action.by and facts.shape in (None, (None,)))
+
+
+def _batch(step: Step, vec: VecEnv, editor: Editor) -> Fix:
+    call = expect(step.site.node, cst.Call)
+    action = call.args[0].value
+    if vec.size == 1:
+        editor.wrap(action, "[", "]")
+    else:
+        name = syntax.dotted(syntax.receiver(call))
+        require(name)
+        editor.wrap(action, "[", f" for _ in range({name}.num_envs)]")
+    return editor.fix("Make a batch of the action", safe=False)
+
+
+def _unbatch(node: cst.CSTNode, editor: Editor) -> Fix:
+    inner = node.value if isinstance(node, cst.Subscript) else expect(node, cst.Call).args[0].value
+    inner = inner.elements[0].value if isinstance(inner, cst.List) else inner
+    statement = editor.parent(node)
+    targets = statement.targets if isinstance(statement, cst.Assign) else ()
+    if statement and [editor.text(each.target) for each in targets] == [editor.text(inner)]:
+        editor.delete(statement)
+    else:
+        editor.replace(node, editor.text(inner))
+    return editor.fix("Remove the extra axis", safe=False)

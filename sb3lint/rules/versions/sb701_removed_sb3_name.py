@@ -38,3 +38,16 @@ Writes the new module or name. Safe, and offered only where the same thing has m
 
 - [SB3: changelog](https://stable-baselines3.readthedocs.io/en/master/misc/changelog.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis.run import Analysis
+from sb3lint.rules.base import Report
+from sb3lint.rules.versions import removals
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    yield from removals.of_names(analysis, "stable_baselines3")
+    yield from removals.of_attributes(analysis, "stable_baselines3")

@@ -41,3 +41,53 @@ id, because a new version of an env behaves differently.
 - [Gymnasium: wrappers](https://gymnasium.farama.org/api/wrappers/)
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Make
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import string
+from sb3lint.findings import Fix
+from sb3lint.fixes.editor import Editor, expect
+from sb3lint.knowledge.history import REMOVED_IDS, REMOVED_KEYWORDS
+from sb3lint.rules.base import Report
+from sb3lint.rules.versions import removals
+from sb3lint.rules.wording import dotted_version
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    yield from removals.of_names(analysis, "gymnasium")
+    yield from removals.of_attributes(analysis, "gymnasium")
+    version = analysis.versions.gymnasium.version
+    for event in analysis.events(Make):
+        for name, entry in event.arguments.keywords.items():
+            gone = REMOVED_KEYWORDS.get(("make", name))
+            if gone and version >= gone.since:
+                since = dotted_version(gone.since)
+                message = f"make() lost `{name}` in Gymnasium {since}. {gone.advice}"
+                yield Report(entry.site, event, message, raises="TypeError")
+        name = event.arguments.get("id")
+        old = new = string(name) or ""
+        while (gone := REMOVED_IDS.get(new)) and version >= gone.since and gone.successor:
+            new = gone.successor
+        # That package registers the old MuJoCo ids again.
+        if name and new != old and "gymnasium_robotics" not in analysis.document.code:
+            at = name.origin or event.site
+            yield Report(
+                at,
+                event,
+                f'Gymnasium {dotted_version(version)} has no "{old}". Use "{new}"',
+                raises="DeprecatedEnv",
+                fix=partial(_fix, at.node, new),
+            )
+
+
+def _fix(node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
+    literal = expect(node, cst.SimpleString)
+    editor.replace(literal, f"{literal.quote}{successor}{literal.quote}")
+    return editor.fix(f'Use "{successor}"', safe=False)

@@ -73,3 +73,73 @@ with it. For a whole project, use `sb3lint --migrate`.
 - [Gymnasium: migration guide](https://gymnasium.farama.org/introduction/migration_guide/)
 - [SB3: custom envs](https://stable-baselines3.readthedocs.io/en/master/guide/custom_env.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Event, Given, Setup
+from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, Space, VecEnv, options
+from sb3lint.findings import Fix
+from sb3lint.fixes import importing
+from sb3lint.fixes.editor import Editor, expect
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import algorithm, dotted_version, place
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    version = analysis.versions.sb3.version
+    needed, wrong = ("gymnasium", "gym") if version >= (2,) else ("gym", "gymnasium")
+    found: list[tuple[Event, Space | Env, str]] = []
+    for setup in analysis.events(Setup):
+        singles = setup.env.envs if isinstance(setup.env, VecEnv) else [setup.env]
+        # SB3 2 converts an env that is written wholly for gym.
+        converted = any(
+            isinstance(e, Env) and e.core.package == "gym" for e in singles
+        ) and version >= (2,)
+        spaces = (*options(setup.observation_space), *options(setup.action_space))
+        if setup.model.facts and not converted:
+            found += [
+                (setup, s, algorithm(setup.model))
+                for s in spaces
+                if isinstance(s, Space) and s.package == wrong
+            ]
+    for given in analysis.events(Given) if version >= (2,) else ():
+        env, symbol = given.value, given.symbol
+        is_strict = symbol.role == "wrapper" or symbol.name == "check_env"
+        if is_strict and isinstance(env, Env) and env.package == wrong and not env.presumed:
+            if (
+                protocols.is_gymnasium(analysis.versions, symbol.package)
+                and "Compatib" not in symbol.name
+            ):
+                found.append((given, env, symbol.name))
+    for event, value, taker in found:
+        layers = value.layers if isinstance(value, Env) else [value]
+        at = next(filter(None, (layer.named_at for layer in layers)), event.site)
+        what = "spaces" if isinstance(value, Space) else "envs"
+        yield Report(
+            at,
+            event,
+            f"With SB3 {dotted_version(version)}, {taker} ({place(analysis, event.site)}) needs"
+            f" {what} from `{needed}`, and gets one from `{wrong}`. Import `{needed}` instead",
+            raises="AssertionError",
+            fix=partial(_fix, at.node, needed),
+        )
+
+
+def _fix(node: cst.CSTNode, package: str, editor: Editor) -> Fix:
+    alias = expect(node, cst.ImportAlias)
+    statement = editor.parent(alias)
+    old = syntax.dotted(statement.module if isinstance(statement, cst.ImportFrom) else alias.name)
+    new = ".".join([package, *(old or "").split(".")[1:]])
+    if isinstance(statement, cst.ImportFrom) and statement.module is not None:
+        editor.replace(statement.module, new)
+    else:
+        importing.retarget_module(editor, alias, new)
+    return editor.fix(f"Import from `{package}`", safe=False)

@@ -37,3 +37,63 @@ in the details of their algorithms.
 
 - [SB3: migrating from SB2](https://stable-baselines3.readthedocs.io/en/master/guide/migration.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.events import Named
+from sb3lint.analysis.run import Analysis
+from sb3lint.findings import Fix
+from sb3lint.fixes import keywords
+from sb3lint.fixes.editor import Editor
+from sb3lint.knowledge.sb2 import SB2_NAMES
+from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
+from sb3lint.rules.versions import removals
+from sb3lint.rules.wording import listed
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    named = analysis.events(Named)
+    uses_sb3 = analysis.versions.sb3.declared or any(
+        e.name.startswith("stable_baselines3") for e in named
+    )
+    if uses_sb3 and not analysis.versions.sb2.declared:
+        old = [event for event in named if event.name.partition(".")[0] == "stable_baselines"]
+        for statement, events in removals.by_import(old).items():
+            successors = {event.name: SB2_NAMES.get(event.name) for event in events}
+            new = [f"`{name}`" for name in successors.values() if name]
+            way = (
+                f"Import {listed(new, 'and')}"
+                if all(successors.values())
+                else "SB3 has no equivalent"
+            )
+            yield Report(
+                events[0].site.at(statement),
+                events[0],
+                f"This imports Stable Baselines 2, but the project uses SB3. {way}",
+                raises="ImportError",
+                fix=partial(removals.fix_import, statement, successors, False),
+            )
+    for slot in settings.keyword_slots(analysis):
+        for name, entry in slot.given.items():
+            if gone := settings.is_sb2_keyword(slot, name):
+                successor = gone.successor if gone.successor in slot.accepted else None
+                way = f"Write `{successor}`" if successor else gone.advice or "Remove it"
+                yield Report(
+                    entry.site,
+                    slot.event,
+                    f"`{name}` is a keyword of Stable Baselines 2, which {slot.taker} does not"
+                    f" take. {way}",
+                    raises="TypeError",
+                    fix=partial(_rename, entry.site.node, successor) if successor else None,
+                )
+
+
+def _rename(node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
+    keywords.rename(editor, node, successor)
+    return editor.fix(f"Rename it to `{successor}`", safe=False)

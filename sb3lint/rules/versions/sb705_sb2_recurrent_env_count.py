@@ -40,3 +40,81 @@ actions, state = model.predict(env.reset(), deterministic=True)
 
 - [SB2: examples](https://stable-baselines.readthedocs.io/en/master/guide/examples.html)
 """
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis import saved
+from sb3lint.analysis.events import Learn, Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import (
+    Arguments,
+    Callback,
+    Class,
+    Env,
+    External,
+    Model,
+    Observation,
+    Value,
+    VecEnv,
+    string,
+)
+from sb3lint.rules.base import Report
+
+
+def check(analysis: Analysis) -> Iterator[Report]:
+    for predict in analysis.events(Predict):
+        trained = _recurrent_env_count(analysis, predict.model)
+        observation = predict.prediction.observation
+        given = (
+            _count(predict.env)
+            if isinstance(observation, Observation) and observation.is_whole
+            else None
+        )
+        if trained and given and trained != given:
+            yield Report(
+                predict.site,
+                predict,
+                f"This SB2 LSTM policy was built for {trained} envs, and is given a batch of"
+                f" {given}. Pad the observations with zeros",
+                raises="ValueError",
+                subject=predict.model,
+            )
+    sb2 = analysis.versions.sb2
+    pads_itself = sb2.version >= (2, 10, 2) and not sb2.assumed
+    for learn in analysis.events(Learn) if not pads_itself else ():
+        trained = _recurrent_env_count(analysis, learn.model)
+        for callback in learn.callbacks:
+            if (
+                isinstance(callback, Callback)
+                and callback.is_a("EvalCallback")
+                and (trained or 1) > 1
+            ):
+                yield Report(
+                    callback.origin,
+                    learn,
+                    f"This SB2 LSTM policy was built for {trained} envs, and EvalCallback gives it"
+                    " one. Use Stable Baselines 2.10.2, or SB3's RecurrentPPO",
+                    subject=learn.model,
+                )
+
+
+def _count(env: Value | None) -> int | None:
+    return env.size if isinstance(env, VecEnv) else 1 if isinstance(env, Env) else None
+
+
+def _recurrent_env_count(analysis: Analysis, model: Model) -> int | None:
+    if not model.is_sb2:
+        return None
+    if model.loaded:
+        runs = saved.training_runs(analysis, model, "Lstm")
+        counts = {_recurrent_env_count(analysis, run.model) for run in runs if not run.model.loaded}
+        return counts.pop() if len(counts) == 1 else None
+    given = model.arguments or Arguments()
+    policy = given.get("policy")
+    symbol = policy.symbol if isinstance(policy, Class | External) else None
+    is_lstm = "Lstm" in (string(policy) or "") or (
+        symbol and symbol.is_a("stable_baselines.RecurrentActorCriticPolicy")
+    )
+    return _count(given.get("env")) if is_lstm else None

@@ -1,0 +1,137 @@
+"""Building a small set of alternatives out of many."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from sb3lint.analysis.values import (
+    Array,
+    Choice,
+    Condition,
+    Const,
+    Env,
+    Guards,
+    Unknown,
+    Value,
+    VecEnv,
+    options,
+)
+
+MAX_OPTIONS = 12
+
+Option = tuple[Value, Guards]
+
+
+def contradict(one: Guards, other: Guards) -> bool:
+    if not one or not other:
+        return False
+    outcomes = dict(one)
+    return any(outcomes.get(condition, outcome) != outcome for condition, outcome in other)
+
+
+def _compatible(own: Guards, added: Guards) -> bool:
+    return not contradict(own, added) and not any(
+        condition.cases and all(contradict(case, own) for case in condition.cases[outcome])
+        for condition, outcome in added
+    )
+
+
+def choose(candidates: Iterable[Option]) -> Value:
+    """The value that is each candidate under its guards."""
+    groups: dict[Hashable, tuple[Value, list[Guards]]] = {}
+    for candidate, guards in candidates:
+        if isinstance(candidate, Choice):
+            flat = [(v, own | guards) for v, own in candidate.options if _compatible(own, guards)]
+        else:
+            flat = [(candidate, guards)]
+        for value, combined in flat:
+            identity = value.kind if isinstance(value, Const) else value
+            add_way(groups.setdefault(identity, (value, []))[1], combined)
+    values = [value for value, _ in groups.values()]
+    if len(values) == 1:
+        return values[0]
+    if all(isinstance(value, Unknown) for value in values):
+        return _any_unknown(values)
+    found = [(value, guards) for value, ways in groups.values() for guards in ways]
+    if len(found) > MAX_OPTIONS:
+        found = _by_kind(found)
+    return Choice(tuple(found)) if len(found) > 1 else found[0][0]
+
+
+def add_way(ways: list[Guards], new: Guards) -> None:
+    """Add a way to a disjunction, keeping it short."""
+    for old in list(ways):
+        if old <= new:
+            return
+        difference = old ^ new
+        complementary = len(difference) == 2 and len({c for c, _ in difference}) == 1
+        if new <= old or (complementary and all(type(o) is bool for _, o in difference)):
+            ways.remove(old)
+            add_way(ways, old & new)
+            return
+    ways.append(new)
+
+
+def _any_unknown(values: Sequence[Value]) -> Unknown:
+    unknowns = [value for value in values if isinstance(value, Unknown)]
+    if not unknowns:
+        return Unknown("has too many possible values")
+    all_arrays = all(isinstance(value, Array) for value in values)
+    merged = (Array if all_arrays else Unknown)(unknowns[0].why, unknowns[0].origin)
+    merged.about = frozenset().union(*(value.about for value in unknowns))
+    return merged
+
+
+def _by_kind(found: Sequence[Option]) -> list[Option]:
+    """Keep one blurred option for each kind. Which conditions chose it is then in doubt."""
+    kinds: dict[Hashable, list[Option]] = {}
+    for option in found:
+        value = option[0]
+        kinds.setdefault(value.kind if isinstance(value, Env | VecEnv) else None, []).append(option)
+    subjects = frozenset(s for _, guards in found for c, _ in guards for s in c.subjects)
+    selector = Condition(subjects)
+    return [
+        (
+            _blur([value for value, _ in group]),
+            frozenset.intersection(*(guards for _, guards in group)) | {(selector, index)},
+        )
+        for index, group in enumerate(kinds.values())
+    ]
+
+
+def _blur(values: Sequence[Value]) -> Value:
+    first = values[0]
+    if all(value is first for value in values):
+        return first
+    if not isinstance(first, Env | VecEnv):
+        return _any_unknown(values)
+    blurred = type(first)(first.origin, None)
+    blurred.vague = True
+    if isinstance(first, Env) and isinstance(blurred, Env):
+        blurred.protocol = first.known_protocol
+        blurred.package = first.package
+        blurred.assumes_gym = any(layer.assumes_gym for layer in first.layers)
+    return blurred
+
+
+def any_of(values: Sequence[Value], subjects: frozenset[Value] = frozenset()) -> Value:
+    """One of these values; which one depends on `subjects`, in a way that is not known."""
+    if not values:
+        return Unknown("comes from an empty container")
+    selector = Condition(subjects)
+    return choose((value, frozenset({(selector, index)})) for index, value in enumerate(values))
+
+
+def transform(value: Value, change: Callable[[Value], Value]) -> Value:
+    """Apply `change`, which must leave the state alone, to everything that `value` may be."""
+    if isinstance(value, Choice):
+        return choose([(change(option), guards) for option, guards in value.options])
+    return change(value)
+
+
+def agreed(values: Sequence[Value], why: str) -> Value:
+    """One value to stand for all of these, if they are of one kind."""
+    found = [option for value in values for option in options(value)]
+    if found and len({value.kind for value in found}) == 1:
+        return _blur(found) if isinstance(found[0], Env | VecEnv) else found[0]
+    return Unknown(why)

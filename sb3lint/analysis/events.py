@@ -1,0 +1,288 @@
+"""What the analysis saw happen. Rules read these, and nothing else.
+
+The subject of an event is one definite value: where a value has alternatives, there is an event
+for each. Arguments may still be a `Choice`; lists and dicts in them are frozen as they stood.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    AnyEnv,
+    Arguments,
+    Callback,
+    Env,
+    Episode,
+    Function,
+    Instance,
+    Model,
+    Normalization,
+    Prediction,
+    Turn,
+    Value,
+    VecEnv,
+)
+from sb3lint.knowledge.schema import Symbol
+
+Purpose = Literal[
+    "array", "predict", "action", "number", "truth", "key", "mapping", "part", "type", "other"
+]
+
+
+@dataclass(eq=False)
+class Event:
+    site: Site
+
+
+@dataclass(eq=False)
+class Named(Event):
+    """A name outside the project is imported, or reached as an attribute of a module."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Call(Event):
+    """A library function or class is called. Its arguments are all by name."""
+
+    symbol: Symbol
+    arguments: Arguments
+    result: Value
+
+
+@dataclass(eq=False)
+class MethodCall(Event):
+    """A method is called on an env or a model. `function` is the project's own, if it has one."""
+
+    receiver: Value
+    name: str
+    arguments: Arguments
+    function: Function | None = None
+
+
+@dataclass(eq=False)
+class Access(Event):
+    """An attribute of an env, a model, a callback or an env factory is read or written."""
+
+    owner: Value
+    name: str
+    found: bool | None
+    """Whether the owner has it, or passes the look-up on to something that does."""
+    holder: Instance | None = None
+    """The wrapped env or VecEnv that has it, where the owner itself does not."""
+    written: Value | None = None
+
+
+@dataclass(eq=False)
+class Unpack(Event):
+    """A tracked value is unpacked. The site is the target."""
+
+    value: Value
+    count: int
+    starred: bool
+    parts: Sequence[Value]
+
+
+@dataclass(eq=False)
+class Use(Event):
+    """A tracked value is used for a purpose."""
+
+    value: Value
+    purpose: Purpose
+    key: Value | None = None
+
+
+@dataclass(eq=False)
+class Escape(Event):
+    """An env, a model or a callback is handed to code that the analysis does not follow."""
+
+    value: Instance
+
+
+@dataclass(eq=False)
+class Advance(Event):
+    """`step` or `reset` is called on a known env."""
+
+    turn: Turn
+    arguments: Arguments
+    after: Sequence[Episode]
+    """How the episode may stand when the call is made."""
+    on_done: bool
+    """The call is made because this pass of the loop found the done flags set."""
+
+    @property
+    def env(self) -> AnyEnv:
+        return self.turn.env
+
+
+@dataclass(eq=False)
+class Step(Advance):
+    pass
+
+
+@dataclass(eq=False)
+class Reset(Advance):
+    pending: bool
+    """A VecEnv may have a seed or options waiting for this reset."""
+
+
+@dataclass(eq=False)
+class FinalRead(Event):
+    """An observation, or env state that `reset` sets, is read once a VecEnv's episode ended."""
+
+    turn: Turn
+    name: str | None
+
+
+@dataclass(eq=False)
+class Render(Event):
+    """A frame is asked of an env, by `render` or by a recorder."""
+
+    env: Env
+    mode: Value | None
+    """The env's `render_mode`; None if that is not known."""
+    recorder: Symbol | None = None
+
+
+@dataclass(eq=False)
+class Make(Event):
+    """Gymnasium is asked for an id that the project does not register."""
+
+    arguments: Arguments
+
+
+@dataclass(eq=False)
+class Factory(Event):
+    """A VecEnv is given `factory` to make an env with. `product` is None if it is not callable."""
+
+    symbol: Symbol
+    factory: Value
+    product: Value | None
+
+
+@dataclass(eq=False)
+class Vectorize(Event):
+    """A base VecEnv is made."""
+
+    vec: VecEnv
+    shared: Env | None
+    """An env that several of its workers get."""
+    late: Sequence[tuple[Function, Sequence[str]]]
+    """Factories that read variables which have moved on since they were made."""
+    at_import: bool
+    start_method: Value | None
+
+
+@dataclass(eq=False)
+class Given(Event):
+    """Something is given to the library where it expects an env. The site is the call."""
+
+    symbol: Symbol
+    value: Value
+    argument: Site
+    is_factory: bool
+    """It is not an env, but calling it gives one."""
+    taker: Instance | None = None
+
+
+@dataclass(eq=False)
+class Handover(Event):
+    """An env is given to SB3, which will call its `reset` and `step`."""
+
+    env: Env
+    symbol: Symbol
+
+
+@dataclass(eq=False)
+class Setup(Event):
+    """A model is constructed. `env` is the argument, or what `make` gives for an id."""
+
+    model: Model
+    arguments: Arguments
+    env: Value
+    observation_space: Value
+    action_space: Value
+    reward_hook: Hook | None = None
+    """With HER: what the env's `compute_reward` does with a batch."""
+
+
+@dataclass(eq=False)
+class Load(Event):
+    model: Model
+
+
+@dataclass(eq=False)
+class ModelUse(Event):
+    """A model is put to work on `env`, which is None if that is not known."""
+
+    model: Model
+    env: Value | None
+    normalization: Normalization | None
+    """Of `env`."""
+    trained_under: Normalization | None
+    """What the model last learned under, in this program."""
+    has_learned: bool | None
+    arguments: Arguments
+
+
+@dataclass(eq=False)
+class Learn(ModelUse):
+    callbacks: Sequence[Value]
+    nested: Sequence[Value] = ()
+    """The callbacks that those call in their turn."""
+
+
+@dataclass(eq=False)
+class Evaluate(ModelUse):
+    """By `evaluate_policy`, or by an evaluation callback during `learning`."""
+
+    symbol: Symbol
+    learning: Learn | None = None
+    callback: Callback | None = None
+
+
+@dataclass(eq=False)
+class Predict(ModelUse):
+    prediction: Prediction
+    newer: Sequence[Turn]
+    """The calls of `step` or `reset` that may have outdated the observation."""
+    crosses_episodes: bool
+    """The state that it is given may belong to an episode that has ended."""
+
+
+@dataclass(eq=False)
+class Save(ModelUse):
+    path: str
+
+
+@dataclass(eq=False)
+class Construct(Event):
+    """An instance of a project class is complete."""
+
+    instance: Instance
+
+
+@dataclass(eq=False)
+class Hook(Event):
+    """A method that the library calls has been run: an env's `reset`, a callback's `_on_step`."""
+
+    instance: Instance | None
+    function: Function
+    returns: Sequence[tuple[Site, Value]]
+    """Falling off the end counts as returning None, at the function's own node."""
+    draws: Site | None = None
+    """Where it, or what it calls, draws a random number."""
+    writes: Mapping[str, Value] = field(default_factory=dict)
+    """What it assigns to the object's attributes."""
+
+
+@dataclass(eq=False)
+class LocalsRead(Event):
+    """`self.locals[key]` in a callback of `model`."""
+
+    model: Value
+    key: str

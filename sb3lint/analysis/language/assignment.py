@@ -1,0 +1,97 @@
+"""Assigning to names, attributes, items and tuples of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.language import attributes, containers, hints, names, operators
+from sb3lint.analysis.libraries import results
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    Arguments,
+    Instance,
+    Items,
+    Mutable,
+    Unknown,
+    Value,
+    options,
+)
+
+
+def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
+    site = m.site(target)
+    if isinstance(target, cst.Name):
+        names.bind(m, target.value, value, site)
+    elif isinstance(target, cst.Attribute):
+        attributes.write(m, m.evaluate(target.value), target.attr.value, value, site)
+    elif isinstance(target, cst.Subscript):
+        owner = m.evaluate(target.value)
+        containers.store_item(m, owner, containers.key_of(m, target), value, site)
+    elif isinstance(target, cst.Tuple | cst.List):
+        m.seen[target].append((site, value))
+        parts = m.each(m.content(value), lambda one: _unpack(m, target.elements, one, site))
+        for index, element in enumerate(target.elements):
+            if m.alive:
+                assign(m, element.value, _part(m, parts, index))
+
+
+def _part(m: Machine, parts: Value, index: int) -> Value:
+    def pick(option: Value) -> Value:
+        return option.items[index] if isinstance(option, Items) else Unknown()
+
+    return m.store.live(transform(parts, pick))
+
+
+def _unpack(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: Site) -> Items:
+    """One value for each target."""
+    count = len(targets)
+    star = next((i for i, t in enumerate(targets) if isinstance(t, cst.StarredElement)), None)
+    parts: Sequence[Value] | None = None
+    if isinstance(value, Items):
+        parts = value.items if value.exact else None
+    elif isinstance(value, Instance) and value.cls and value.cls.is_record:
+        parts = [m.get(value, name) or Unknown() for name in value.cls.fields]
+    elif value.tracked:
+        parts = results.unpack(m, value, count, star is not None, site)
+        m.emit(Unpack(site, value, count, star is not None, parts or ()))
+    if parts is not None and star is not None and len(parts) >= count - 1:
+        end = len(parts) - (count - 1 - star)
+        parts = [*parts[:star], m.new_list(parts[star:end], end - star, site), *parts[end:]]
+    if parts is None or len(parts) != count:
+        source = value if isinstance(value, Unknown) else Unknown("is unpacked from a container")
+        parts = [source.part(object()) for _ in targets]
+    return Items("tuple", tuple(parts), count)
+
+
+def annotated(m: Machine, node: cst.AnnAssign) -> None:
+    if node.value is not None:
+        value = m.evaluate(node.value)
+        assign(m, node.target, hints.refine(m, value, node.annotation, m.site(node.target)))
+
+
+def augmented(m: Machine, node: cst.AugAssign) -> None:
+    site = m.site(node)
+    old, change = m.evaluate(node.target), m.evaluate(node.value)
+    name = type(node.operator).__name__.removesuffix("Assign")
+    if isinstance(old, Mutable) and name in ("Add", "BitOr"):
+        method = "extend" if name == "Add" else "update"
+        containers.method(m, old, method, Arguments.of(site, change), site)
+    else:
+        assign(m, node.target, operators.binary(m, name, old, change, site))
+
+
+def delete(m: Machine, target: cst.BaseExpression) -> None:
+    if isinstance(target, cst.Tuple | cst.List):
+        for element in target.elements:
+            delete(m, element.value)
+    elif isinstance(target, cst.Name):
+        names.bind(m, target.value, Unknown("was deleted", m.site(target)), m.site(target))
+    elif isinstance(target, cst.Subscript):
+        for owner in options(m.evaluate(target.value)):
+            if isinstance(owner, Mutable):
+                containers.remove_key(m, owner, containers.key_of(m, target))

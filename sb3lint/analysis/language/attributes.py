@@ -1,0 +1,109 @@
+"""Reading and writing attributes."""
+
+from __future__ import annotations
+
+import posixpath
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.language import classes, escapes, imports
+from sb3lint.analysis.libraries import members, results
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    HOLE,
+    Arguments,
+    Class,
+    Const,
+    External,
+    Function,
+    Instance,
+    Items,
+    Locals,
+    Method,
+    Module,
+    Mutable,
+    Partial,
+    Super,
+    Text,
+    Unknown,
+    Value,
+    options,
+    string,
+)
+
+_MAX_PARENTS = 8
+
+
+def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
+    if not isinstance(owner, External | Module):
+        m.seen[site.node].append((site, owner))
+    # An error that a handler catches ends the path of that alternative alone.
+    over = m.each if owner.tracked and site.context.handlers else transform
+    return over(owner, lambda option: _read(m, option, name, site))
+
+
+def _read(m: Machine, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Text) or string(owner) is not None:
+        return _of_text(owner, name, site)
+    if isinstance(owner, Unknown):
+        return m.get(owner, name) or owner.part(name)
+    if isinstance(owner, External):
+        if owner.symbol is not None:
+            members.note_factory_use(m, owner, name, site)
+            return Method(owner, name) if name != "__name__" else Const(owner.symbol.name)
+        return imports.external(m, f"{owner.name}.{name}", site, owner.origin)
+    if isinstance(owner, Instance):
+        return members.read(m, owner, name, site)
+    if isinstance(owner, Module):
+        return imports.member(m, owner, name, site)
+    if isinstance(owner, Mutable | Locals):
+        return Method(owner, name)
+    if isinstance(owner, Super):
+        return classes.inherited(m, owner, name, site)
+    if isinstance(owner, Class | Function | Partial):
+        members.note_factory_use(m, owner, name, site)
+        return classes.class_member(m, owner, name) if isinstance(owner, Class) else Unknown()
+    return results.attribute(m, owner, name, site)
+
+
+def _of_text(owner: Value, name: str, site: Site) -> Value:
+    """Paths are kept as their strings."""
+    path = string(owner)
+    if name == "parent":
+        return Text(HOLE) if path is None else Const(posixpath.dirname(path), site)
+    if name == "parents" and path is not None:
+        parents = [path := posixpath.dirname(path) for _ in range(_MAX_PARENTS)]
+        return Items("tuple", tuple(Const(each, site) for each in parents), _MAX_PARENTS)
+    return Method(owner, name) if name not in ("name", "stem", "suffix") else Text(HOLE)
+
+
+def write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
+    if not isinstance(owner, External | Module):
+        m.seen[site.node].append((site, owner))
+
+    def write_to(target: Value) -> Value:
+        _write(m, target, name, m.store.live(value), site)
+        return value
+
+    m.each(owner, write_to)
+
+
+def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(owner, Instance):
+        found = owner.cls.method(name) if owner.cls else None
+        if found is not None and found.setter is not None:
+            m.call(Method(owner, name, found.setter), Arguments.of(site, value), site)
+        else:
+            members.write(m, owner, name, value, site)
+    elif isinstance(owner, External):
+        m.memo["patched", name] = True
+    elif isinstance(owner, Module | Class):
+        if isinstance(owner, Module):
+            m.load(owner)
+        m.store.set(owner.scope, name, value)
+    elif isinstance(owner, Unknown) and any(isinstance(v, Instance) for v in options(value)):
+        m.store.set(owner, name, value)
+    elif isinstance(owner, Unknown):
+        # Unseen code shares the object, so a plain value in it may change at any time.
+        m.store.set(owner, name, Unknown(owner.why, owner.origin))
+        escapes.escape(m, value, site)

@@ -1,0 +1,238 @@
+"""Tests: which way they can go, and what each way says about the values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis.choices import add_way, choose, contradict, transform
+from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.store import Mark
+from sb3lint.analysis.values import (
+    FALSE,
+    HOLE,
+    NO_GUARDS,
+    OUTCOMES,
+    PLATFORM,
+    TRUE,
+    Bundle,
+    Choice,
+    Class,
+    Condition,
+    Const,
+    Count,
+    Entries,
+    External,
+    Flags,
+    Function,
+    Guards,
+    Info,
+    Instance,
+    Items,
+    Memory,
+    Method,
+    Module,
+    Partial,
+    Text,
+    Unknown,
+    Value,
+    Workers,
+    truth_value,
+)
+
+_ALWAYS_TRUE = (Bundle, Class, Function, Memory, Method, Module, Partial, Workers)
+
+
+@dataclass(slots=True)
+class Test:
+    site: Site
+    ways: dict[bool, Guards]
+    """The outcomes that are possible, and what each implies."""
+    conditions: tuple[Condition, ...]
+    unknowns: list[Unknown]
+
+    def enter(self, m: Machine, outcome: bool) -> None:
+        """Go on along the path where the test came out this way."""
+        m.assume(self.ways[outcome])
+        if len(self.ways) == 1:
+            return
+        doubtful = m.context.doubtful
+        for unknown in self.unknowns:
+            m.store.note_test_of(unknown.condition.subjects)
+            doubtful |= PLATFORM in unknown.about
+            for subject in unknown.about:
+                if isinstance(subject, Flags):
+                    subject.turn.obscured = True
+                elif subject.tracked and not isinstance(subject, Info):
+                    m.store.note_test_of([subject])
+        controls = m.context.controls + self.conditions
+        m.context = m.context._replace(controls=controls, doubtful=doubtful)
+        episodes.notice(m, self.conditions, self.site)
+
+    def choose(self, m: Machine, arm: Callable[[bool], Value]) -> Value:
+        """Run `arm` for each possible outcome, and join."""
+        if len(self.ways) == 1:
+            return arm(next(iter(self.ways)))
+
+        def run(outcome: bool) -> Value:
+            self.enter(m, outcome)
+            value = arm(outcome)
+            if on_platform:
+                _forget_since(m, mark)
+                return value if isinstance(value, External) else Unknown(PLATFORM.why)
+            return value
+
+        on_platform = any(PLATFORM in unknown.about for unknown in self.unknowns)
+        mark = m.store.mark()
+        return m.branch(partial(run, outcome) for outcome in self.ways)
+
+
+def _forget_since(m: Machine, mark: Mark) -> None:
+    """Only one arm of a version check runs, so what either leaves behind is not known."""
+    for owner, key in m.store.previous(mark):
+        value = owner.slots.get(key)
+        if value is not None and (value.tracked or isinstance(value, Const | External)):
+            m.store.set(owner, key, Unknown(PLATFORM.why, value.origin))
+
+
+def test(m: Machine, node: cst.BaseExpression) -> Test:
+    start = len(m.tested)
+    return test_of(m, m.evaluate(node), m.site(node), start)
+
+
+def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> Test:
+    start = len(m.tested) if start is None else start
+    m.use(value, "truth", site)
+    cases: dict[bool, list[Guards]] = {True: [], False: []}
+    value = m.content(value)
+    for option, guards in value.options if isinstance(value, Choice) else ((value, NO_GUARDS),):
+        for outcome, own in _outcomes(m, option):
+            if not contradict(guards, own) and m.store.possible(guards | own):
+                add_way(cases[outcome], guards | own)
+    if not (cases[True] and cases[False]):
+        m.activity += 1
+        return Test(site, {bool(cases[True]): NO_GUARDS}, (), [])
+    conditions = {c for ways in cases.values() for way in ways for c, _ in way}
+    conditions.update(
+        inner
+        for compound in list(conditions)
+        for way in (compound.cases or {}).get(True, ())
+        for inner, _ in way
+    )
+    atoms = tuple(c for c in conditions if not c.cases and c not in m.store.facts)
+    for condition in atoms:
+        if condition.turn:
+            condition.turn.tested = True
+    ways = {outcome: _implied(m, cases, outcome) for outcome in (True, False)}
+    return Test(site, ways, atoms, m.tested[start:])
+
+
+def _implied(m: Machine, cases: dict[bool, list[Guards]], outcome: bool) -> Guards:
+    ways = cases[outcome]
+    if len(ways) == 1:
+        return ways[0]
+    key = (frozenset(cases[True]), frozenset(cases[False]))
+    if key not in m.memo:
+        atoms = [condition for way in (*cases[True], *cases[False]) for condition, _ in way]
+        compound = Condition(frozenset(s for condition in atoms for s in condition.subjects))
+        compound.cases = {True: tuple(cases[True]), False: tuple(cases[False])}
+        compound.turn = next((condition.turn for condition in atoms if condition.turn), None)
+        m.memo[key] = compound
+    return frozenset.intersection(*ways) | {(m.memo[key], outcome)}
+
+
+def _outcomes(m: Machine, value: Value) -> Iterable[tuple[bool, Guards]]:
+    if isinstance(value, Flags):
+        return [(each in value.true_when, value.turn.outcomes[each]) for each in OUTCOMES]
+    known = _truth(value)
+    if known is not None:
+        return [(known, NO_GUARDS)]
+    unknown = value if isinstance(value, Unknown) else Unknown()
+    m.tested.append(unknown)
+    return [(outcome, frozenset({(unknown.condition, outcome)})) for outcome in (True, False)]
+
+
+def _truth(value: Value) -> bool | None:
+    if isinstance(value, Const):
+        return bool(value.value)
+    if isinstance(value, Count):
+        return True if value.at_least > 0 else None
+    if isinstance(value, Text):
+        return True if value.pattern.strip(HOLE) else None
+    if isinstance(value, Items):
+        return None if value.length is None else value.length > 0
+    if isinstance(value, Entries):
+        return True if value.entries else None if value.open else False
+    if isinstance(value, Instance):
+        cls = value.cls
+        sized = cls is not None and (cls.opaque or cls.find("__len__") or cls.find("__bool__"))
+        return None if sized else True
+    if isinstance(value, External):
+        return True if value.symbol else None
+    return True if isinstance(value, _ALWAYS_TRUE) else None
+
+
+def as_boolean(m: Machine, value: Value, site: Site, *, negated: bool = False) -> Value:
+    """`bool(value)`, or `not value`."""
+    m.use(value, "truth", site)
+
+    def convert(option: Value) -> Value:
+        if isinstance(option, Flags):
+            when = frozenset(OUTCOMES) - option.true_when if negated else option.true_when
+            return Flags(option.turn, when, batched=False)
+        return choose((truth_value(way != negated), g) for way, g in _outcomes(m, option))
+
+    return transform(m.content(value), convert)
+
+
+def combine_flags(left: Value, right: Value, *, either: bool) -> Flags | None:
+    if not (isinstance(left, Flags) and isinstance(right, Flags) and left.turn is right.turn):
+        return None
+    when = left.true_when | right.true_when if either else left.true_when & right.true_when
+    return Flags(left.turn, when, left.batched and right.batched)
+
+
+def boolean_operation(m: Machine, node: cst.BooleanOperation) -> Value:
+    either = isinstance(node.operator, cst.Or)
+    start = len(m.tested)
+    left = m.evaluate(node.left)
+    site = m.site(node.left)
+    # Two flags of one step make one flag; evaluating the second early can do no harm.
+    right = m.evaluate(node.right) if isinstance(left, Flags) else None
+    if right is not None and (both := combine_flags(left, right, either=either)):
+        m.use(left, "truth", site)
+        return Flags(both.turn, both.true_when, batched=False)
+    return short_circuit(
+        m, test_of(m, left, site, start), left, lambda: right or m.evaluate(node.right), either
+    )
+
+
+def short_circuit(
+    m: Machine, first: Test, left: Value, right: Callable[[], Value], either: bool
+) -> Value:
+    def arm(outcome: bool) -> Value:
+        if outcome != either:
+            return right()
+        is_flag = isinstance(left, Flags) or (isinstance(left, Unknown) and left.subjects)
+        return (TRUE if either else FALSE) if is_flag else m.store.live(left)
+
+    start = len(m.tested)
+    result = first.choose(m, arm)
+    if type(result) is Unknown and result.subjects is None and len(first.ways) > 1:
+        parts = [*first.unknowns, *m.tested[start:], result]
+        result = computed_from(parts)
+    return result
+
+
+def computed_from(operands: Iterable[Value], why: str = "is computed at run time") -> Unknown:
+    """An unknown whose truth says something about its operands."""
+    result = Unknown(why)
+    unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
+    result.subjects = frozenset(s for each in unknowns for s in each.subjects or (each,))
+    result.about = frozenset(subject for each in unknowns for subject in each.about)
+    return result

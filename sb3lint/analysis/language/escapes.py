@@ -1,0 +1,105 @@
+"""What must be forgotten about a value once code that is not followed gets hold of it."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from sb3lint.analysis.events import Escape
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    Arguments,
+    Bundle,
+    Entries,
+    Env,
+    Flags,
+    Instance,
+    Items,
+    Method,
+    Model,
+    Mutable,
+    Unknown,
+    Value,
+    VecEnv,
+    is_none,
+    options,
+)
+
+_MAX_DEPTH = 2
+
+
+def escape(m: Machine, value: Value, site: Site, depth: int = 0) -> None:
+    for option in options(value):
+        if isinstance(option, Method):
+            option = option.receiver
+        if isinstance(option, Flags):
+            option.turn.obscured |= depth > 0 or not isinstance(site.node, cst.Call)
+        elif isinstance(option, Instance):
+            _escape_object(m, option, site, depth)
+        elif isinstance(option, Mutable | Items | Entries) and depth < _MAX_DEPTH:
+            _escape_container(m, option, site, depth)
+        elif option.tracked:
+            m.use(option, "other", site)
+
+
+def _escape_container(m: Machine, container: Value, site: Site, depth: int) -> None:
+    for content in options(m.content(container)):
+        if isinstance(content, Items):
+            inside = content.items
+        elif isinstance(content, Entries):
+            inside = tuple(entry.value for entry in content.entries.values())
+        else:
+            continue
+        for each in inside:
+            if isinstance(each, Instance):
+                escape(m, each, site, depth + 1)
+
+
+def _escape_object(m: Machine, instance: Instance, site: Site, depth: int) -> None:
+    instance.shaken = True
+    if not instance.tracked:
+        held = [each for each in instance.slots.values() if isinstance(each, Instance)]
+        for each in held if depth < _MAX_DEPTH else ():
+            escape(m, each, site, depth + 1)
+        return
+    m.emit(Escape(site, instance))
+    unseen = Unknown("was handed to code that the analysis does not follow", site)
+    if isinstance(instance, Env | VecEnv):
+        m.store.set(instance.core, "#episode", None)
+        m.store.set(instance.core, "#latest", None)
+    if isinstance(instance, VecEnv):
+        for layer in instance.layers:
+            for key in (
+                ("training", "norm_obs", "#statistics") if layer.is_a("VecNormalize") else ()
+            ):
+                m.store.set(layer, key, unseen)
+    if isinstance(instance, Model):
+        m.store.set(instance, "#learned", unseen)
+        if is_none(instance.slots.get("env")):
+            m.store.set(instance, "env", unseen)
+
+
+def opaque_result(
+    arguments: Arguments, why: str, site: Site, callee: Value | None = None
+) -> Unknown:
+    """The result of a call that is not followed. A test of it may be a test of its arguments."""
+    result = Unknown(why, site)
+    about = set(callee.about if isinstance(callee, Unknown) else ())
+    for value in arguments.values():
+        for option in options(value):
+            if isinstance(option, Unknown):
+                about |= option.about
+            elif isinstance(option, Instance | Bundle | Flags) and option.tracked:
+                about.add(option)
+    if about:
+        result.about = frozenset(about)
+    return result
+
+
+def opaque_call(
+    m: Machine, arguments: Arguments, why: str, site: Site, callee: Value | None = None
+) -> Unknown:
+    result = opaque_result(arguments, why, site, callee)
+    for value in arguments.values():
+        escape(m, value, site)
+    return result

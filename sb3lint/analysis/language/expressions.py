@@ -1,0 +1,131 @@
+"""Expressions: one small function for each kind of node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import libcst as cst
+
+from sb3lint.analysis.language import (
+    assignment,
+    attributes,
+    calls,
+    conditions,
+    containers,
+    functions,
+    loops,
+    names,
+    operators,
+)
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.values import HOLE, NONE, Const, Unknown, Value, pattern
+
+
+def _name(m: Machine, node: cst.Name) -> Value:
+    return names.KEYWORDS.get(node.value) or names.read(m, node.value, m.site(node))
+
+
+def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
+    with suppress(ValueError):
+        is_integer = isinstance(node, cst.Integer)
+        return Const(int(node.value, 0) if is_integer else float(node.value), m.site(node))
+    return Unknown()
+
+
+def _string(m: Machine, node: cst.SimpleString) -> Value:
+    if "b" in node.prefix:
+        return Unknown()
+    # Strings matter as ids, keys and paths, in which the only escape is a path separator.
+    return Const(
+        node.raw_value.replace("\\\\", "/").replace("\\", "/").replace(HOLE, ""), m.site(node)
+    )
+
+
+def _concatenation(m: Machine, node: cst.ConcatenatedString) -> Value:
+    return operators.text(
+        pattern(m.evaluate(node.left)) + pattern(m.evaluate(node.right)), m.site(node)
+    )
+
+
+def _formatted(m: Machine, node: cst.FormattedString) -> Value:
+    pieces = []
+    for part in node.parts:
+        if isinstance(part, cst.FormattedStringExpression):
+            value = m.evaluate(part.expression)
+            pieces.append(HOLE if part.format_spec or part.conversion else pattern(value))
+        elif isinstance(part, cst.FormattedStringText):
+            pieces.append(part.value)
+    return operators.text("".join(pieces), m.site(node))
+
+
+def _attribute(m: Machine, node: cst.Attribute) -> Value:
+    return attributes.read(m, m.evaluate(node.value), node.attr.value, m.site(node))
+
+
+def _subscript(m: Machine, node: cst.Subscript) -> Value:
+    owner = m.evaluate(node.value)
+    return containers.item(m, owner, containers.key_of(m, node), m.site(node))
+
+
+def _binary(m: Machine, node: cst.BinaryOperation) -> Value:
+    left, right = m.evaluate(node.left), m.evaluate(node.right)
+    return operators.binary(m, type(node.operator).__name__, left, right, m.site(node))
+
+
+def _conditional(m: Machine, node: cst.IfExp) -> Value:
+    test = conditions.test(m, node.test)
+    return test.choose(m, lambda outcome: m.evaluate(node.body if outcome else node.orelse))
+
+
+def _walrus(m: Machine, node: cst.NamedExpr) -> Value:
+    value = m.evaluate(node.value)
+    assignment.assign(m, node.target, value)
+    return value
+
+
+def _yield(m: Machine, node: cst.Yield) -> Value:
+    value: Value = NONE
+    if isinstance(node.value, cst.From):
+        m.evaluate(node.value.item)
+        value = Unknown()
+    elif node.value is not None:
+        value = m.evaluate(node.value)
+    m.context.frame.yielded.append(value)
+    # The consumer runs here, and may leave any of the generator's loops.
+    for each in m.context.passes:
+        if each.loop.frame is m.context.frame:
+            each.loop.yields = True
+    return Unknown("is sent into a generator")
+
+
+HANDLERS: dict[type[cst.CSTNode], Callable[[Machine, Any], Value]] = {
+    cst.Attribute: _attribute,
+    cst.Await: lambda m, node: m.evaluate(node.expression),
+    cst.BinaryOperation: _binary,
+    cst.BooleanOperation: conditions.boolean_operation,
+    cst.Call: calls.call_expression,
+    cst.Comparison: operators.comparison,
+    cst.ConcatenatedString: _concatenation,
+    cst.Dict: containers.dict_display,
+    cst.DictComp: loops.comprehension,
+    cst.Ellipsis: lambda m, node: Const(...),
+    cst.Float: _number,
+    cst.FormattedString: _formatted,
+    cst.GeneratorExp: loops.comprehension,
+    cst.IfExp: _conditional,
+    cst.Integer: _number,
+    cst.Lambda: functions.create,
+    cst.List: containers.display,
+    cst.ListComp: loops.comprehension,
+    cst.Name: _name,
+    cst.NamedExpr: _walrus,
+    cst.Set: containers.display,
+    cst.SetComp: loops.comprehension,
+    cst.SimpleString: _string,
+    cst.Subscript: _subscript,
+    cst.Tuple: containers.display,
+    cst.UnaryOperation: operators.unary,
+    cst.Yield: _yield,
+}

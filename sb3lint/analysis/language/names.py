@@ -1,0 +1,121 @@
+"""Reading and binding variables."""
+
+from __future__ import annotations
+
+import builtins
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.language import imports
+from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    FALSE,
+    NONE,
+    TRUE,
+    Bundle,
+    Choice,
+    Const,
+    External,
+    Imported,
+    Instance,
+    Module,
+    Mutable,
+    Result,
+    Scope,
+    Unknown,
+    Value,
+    options,
+)
+from sb3lint.knowledge import symbols
+
+KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
+_BUILTINS = {
+    name: External(f"builtins.{name}", None) for name in (*dir(builtins), "exit", "quit", "display")
+}
+_PASTED_MODULES = {"gym": "gymnasium", "gymnasium": "gymnasium", "np": "numpy"}
+
+
+def read(m: Machine, name: str, site: Site) -> Value:
+    scope: Scope | None = site.context.scope
+    while scope is not None:
+        value: Value | None = scope.slots.get(name)
+        if value is not None:
+            break
+        scope = scope.parent
+    else:
+        return _unbound(m, name, site)
+    if isinstance(value, Imported | Choice):
+        value = transform(m.store.live(value), lambda option: imports.resolve(m, option))
+    elif value.tracked:
+        value = m.store.live(value)
+    if isinstance(value, Const | Choice | Mutable) or value.tracked:
+        value = _unless_changed_unseen(m, scope, name, value, site)
+        if value.tracked:
+            episodes.note_read(m, value, site)
+    return value
+
+
+def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, site: Site) -> Value:
+    """A variable that other functions can reach may not hold what this path left in it."""
+    if scope.serial < m.detached and (
+        len(scope.history.get(name, ())) > 1 or isinstance(value, Result | Bundle)
+    ):
+        return Unknown(f"`{name}` holds different things while the program runs", value.origin)
+    if isinstance(value, Const) and (scope.parent is None or scope.captured):
+        keyword = "global" if scope.parent is None else "nonlocal"
+        if name in syntax.declared(site.document, keyword):
+            return Unknown(f"`{name}` is changed by a function", value.origin)
+    return value
+
+
+def _unbound(m: Machine, name: str, site: Site) -> Value:
+    module = site.frame.module
+    if name == "__name__":
+        return m.module_name if module is m.main else Const(module.path.stem)
+    if name == "__file__":
+        return Const(module.path.as_posix())
+    found = imports.from_stars(m, module, name, site) or _BUILTINS.get(name)
+    if found is None:
+        key = (module, name)
+        if key not in m.memo:
+            m.memo[key] = _pasted(m, module, name, site) or Unknown(f"nothing binds `{name}` here")
+        found = m.memo[key]
+    return found
+
+
+def _pasted(m: Machine, module: Module, name: str, site: Site) -> Value | None:
+    """A library name in a fragment that was pasted without its imports."""
+    symbol = symbols.bare_name(name)
+    if symbol is None and name not in _PASTED_MODULES:
+        return None
+    if module.stars or name in syntax.names(module.source, None).bound:
+        return None
+    m.pasted |= name != "np"
+    if symbol is not None:
+        return External(f"{symbol.module}.{symbol.name}", symbol)
+    old_gym = name == "gym" and m.versions.sb3.version < (2,)
+    return External("gym" if old_gym else _PASTED_MODULES[name], None)
+
+
+def bind(m: Machine, name: str, value: Value, site: Site) -> None:
+    scope = m.context.scope
+    scope = scope.redirects.get(name, scope)
+    m.store.set(scope, name, value)
+    if value.tracked:
+        for option in options(value):
+            if isinstance(option, Instance):
+                scope.history.setdefault(name, set()).add(type(option))
+        if name != "_":
+            episodes.note_stored(value, site)
+
+
+def declare(m: Machine, name: str, *, is_global: bool) -> None:
+    """`global name` or `nonlocal name`."""
+    scope = m.context.scope
+    home = m.context.frame.module.scope if is_global else scope.parent
+    while not is_global and home is not None and name not in home.slots:
+        home = home.parent
+    if home is not None:
+        scope.redirects = {**scope.redirects, name: home}

@@ -1,0 +1,317 @@
+"""Arithmetic and comparisons."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import libcst as cst
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.language import conditions
+from sb3lint.analysis.libraries import goals
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    FALSE,
+    HOLE,
+    OUTCOMES,
+    PLATFORM,
+    TRUE,
+    Array,
+    Batch,
+    Bundle,
+    Choice,
+    Class,
+    Const,
+    Count,
+    Entries,
+    External,
+    Flags,
+    Info,
+    Instance,
+    Items,
+    Locals,
+    Mutable,
+    Observation,
+    Text,
+    Unknown,
+    Value,
+    integer,
+    is_none,
+    number,
+    pattern,
+    string,
+    truth_value,
+)
+
+_Operation = Callable[[Any, Any], Any]
+
+_ARITHMETIC: dict[str, _Operation] = {
+    "Add": operator.add,
+    "Subtract": operator.sub,
+    "Multiply": operator.mul,
+    "Divide": operator.truediv,
+    "FloorDivide": operator.floordiv,
+    "Modulo": operator.mod,
+    "Power": lambda base, exponent: base**exponent if abs(exponent) <= 64 else None,
+}
+_COMPARISONS: dict[str, _Operation] = {
+    "Equal": operator.eq,
+    "Is": operator.eq,
+    "LessThan": operator.lt,
+    "GreaterThan": operator.gt,
+    "In": lambda item, container: item in container,
+}
+_NEGATIONS = {
+    "NotEqual": "Equal",
+    "IsNot": "Is",
+    "GreaterThanEqual": "LessThan",
+    "LessThanEqual": "GreaterThan",
+    "NotIn": "In",
+}
+_MIRRORED = {"LessThan": "GreaterThan", "GreaterThan": "LessThan", "Equal": "Equal", "Is": "Is"}
+_LARGEST_NUMBER = 1e18
+_LONGEST_TEXT = 1000
+_MAX_EXACT_ITEMS = 16
+
+
+def text(joined: str, site: Site) -> Value:
+    if len(joined) > _LONGEST_TEXT:
+        return Text(HOLE, site)
+    return Text(joined, site) if HOLE in joined else Const(joined, site)
+
+
+def binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
+    """`left <name> right`, where `name` is that of the LibCST operator class."""
+    left, right = m.content(left), m.content(right)
+    if isinstance(left, Choice):
+        other = right if right.tracked or not isinstance(right, Choice) else Unknown()
+        return transform(left, lambda option: binary(m, name, option, other, site))
+    return transform(right, lambda option: _binary(m, name, left, option, site))
+
+
+def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
+    if batch := goals.combined(left, right):
+        return batch
+    if name in ("BitOr", "BitAnd") and Flags in (type(left), type(right)):
+        return _flag_operation(m, left, right, site, either=name == "BitOr")
+    if name == "Add" and (both := conditions.combine_flags(left, right, either=True)):
+        return both
+    if number(left) is not None and number(right) is not None:
+        return _fold(name, number(left), number(right), site)
+    if isinstance(left, Items | Entries) or isinstance(right, Items):
+        return _containers(name, left, right, site)
+    if any(isinstance(side, Text) or string(side) is not None for side in (left, right)):
+        separator = {"Add": "", "Divide": "/"}.get(name)
+        if separator is None:
+            return Text(HOLE, site)
+        return text(pattern(left) + separator + pattern(right), site)
+    if isinstance(left, Count) and name in ("Add", "Subtract") and number(right) is not None:
+        return Count(_ARITHMETIC[name](left.at_least, number(right)))
+    for side, other in ((left, right), (right, left)):
+        # A tuple can be repeated and concatenated, and NumPy takes one as an operand.
+        harmless = name in ("Add", "Multiply") and not isinstance(other, Array)
+        scalar = isinstance(other, Const) and (name == "Add" or integer(other) is None)
+        if scalar or not (harmless and isinstance(side, Bundle)):
+            m.use(side, "array", site)
+    is_array = any(isinstance(side, Array | Observation) for side in (left, right))
+    result = Array() if is_array else conditions.computed_from((left, right))
+    if name == "Add" and type(result) is Unknown and integer(right) == 1:
+        counter = Count(-math.inf)
+        counter.subjects, counter.about = result.subjects, result.about
+        return counter
+    result.about |= {side for side in (left, right) if isinstance(side, Flags)}
+    return result
+
+
+def _flag_operation(m: Machine, left: Value, right: Value, site: Site, *, either: bool) -> Value:
+    if both := conditions.combine_flags(left, right, either=either):
+        return both
+    flags, other = (left, right) if isinstance(left, Flags) else (right, left)
+    if isinstance(other, Const) and bool(other.value) != either:
+        return flags
+    result = Unknown("mixes done flags with other values")
+    result.about = frozenset({flags})
+    return result
+
+
+def _fold(name: str, left: Any, right: Any, site: Site) -> Value:
+    with suppress(ArithmeticError, KeyError):
+        result = _ARITHMETIC[name](left, right)
+        if type(result) in (int, float) and not _LARGEST_NUMBER < abs(result) < float("inf"):
+            return Const(result, site)
+    return Unknown()
+
+
+def _containers(name: str, left: Value, right: Value, site: Site) -> Value:
+    if isinstance(left, Entries):
+        if name != "BitOr" or not isinstance(right, Entries):
+            return Unknown()
+        return Mutable(Entries({**left.entries, **right.entries}, left.open or right.open, site))
+    items, other = (left, right) if isinstance(left, Items) else (right, left)
+    assert isinstance(items, Items)
+    if name == "Multiply" and not isinstance(other, Array | Observation | Items):
+        times = integer(other)
+        length = None if times is None or items.length is None else items.length * max(times, 0)
+        exact = items.exact and length is not None and 0 < length <= _MAX_EXACT_ITEMS
+        samples = items.items * (times if exact and times else 1) if length != 0 else ()
+        result = Items(items.form, samples, length, site)
+    elif name == "Add" and isinstance(other, Items):
+        known = items.length is not None and other.length is not None
+        length = (items.length or 0) + (other.length or 0) if known else None
+        result = Items(
+            items.form, (items.items + other.items)[: _MAX_EXACT_ITEMS * 4], length, site
+        )
+    elif name == "Add" and items is left and items.form == "tuple":
+        result = Items("tuple", items.items, None, site)
+    else:
+        return Unknown()
+    return Mutable(result) if result.form == "list" else result
+
+
+def unary(m: Machine, node: cst.UnaryOperation) -> Value:
+    value = m.evaluate(node.expression)
+    if isinstance(node.operator, cst.Not):
+        return conditions.as_boolean(m, value, m.site(node.expression), negated=True)
+
+    def apply(option: Value) -> Value:
+        if isinstance(option, Batch):
+            return option
+        amount = number(option)
+        if isinstance(node.operator, cst.BitInvert):
+            if isinstance(option, Flags):
+                return Flags(option.turn, frozenset(OUTCOMES) - option.true_when, option.batched)
+        elif amount is not None:
+            return Const(-amount if isinstance(node.operator, cst.Minus) else amount, m.site(node))
+        if not isinstance(option, Array):
+            return conditions.computed_from([option])
+        negated = Array()
+        if option.numbers and isinstance(node.operator, cst.Minus):
+            negated.numbers = tuple(each and -each for each in option.numbers)
+        return negated
+
+    return transform(value, apply)
+
+
+def comparison(m: Machine, node: cst.Comparison) -> Value:
+    operands = [m.evaluate(node.left), *(m.evaluate(c.comparator) for c in node.comparisons)]
+    if len(operands) > 2:
+        return conditions.computed_from(operands)
+    return compare(m, type(node.comparisons[0].operator).__name__, *operands, site=m.site(node))
+
+
+def compare(m: Machine, name: str, *operands: Value, site: Site) -> Value:
+    left, right = map(m.content, operands)
+    positive = _NEGATIONS.get(name, name)
+    result = transform(
+        left, lambda one: transform(right, lambda other: _compare(m, positive, one, other, site))
+    )
+    if name == positive or isinstance(result, Batch):
+        return result
+    return conditions.as_boolean(m, result, site, negated=True)
+
+
+def _compare(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
+    if name != "Is" and (batch := goals.combined(left, right)):
+        return batch
+    if name == "In":
+        return _contains(m, left, right, site)
+    if isinstance(left, Const) and not isinstance(right, Const):
+        name, left, right = _MIRRORED[name], right, left
+    if isinstance(left, Flags) and isinstance(right, Const) and right.value in (True, False):
+        if name == "LessThan" or (name == "GreaterThan" and right.value):
+            return _undecided(name, left, right)
+        true = right.value or name == "GreaterThan"
+        when = left.true_when if true else frozenset(OUTCOMES) - left.true_when
+        return Flags(left.turn, when, left.batched and name != "Is")
+    if left is m.module_name and string(right) == "__main__":
+        return m.is_main
+    if number(right) is not None:
+        m.use(left, "number", site)
+    answer = _decide(name, left, right)
+    return _undecided(name, left, right) if answer is None else truth_value(answer)
+
+
+def _decide(name: str, left: Value, right: Value) -> bool | None:
+    if isinstance(left, Const) and isinstance(right, Const):
+        with suppress(TypeError):
+            return bool(_COMPARISONS[name](left.value, right.value))
+        return None
+    if isinstance(left, Count) and (bound := number(right)) is not None:
+        if left.at_least > bound:
+            return name == "GreaterThan"
+        return False if name == "LessThan" and left.at_least == bound else None
+    if name not in ("Is", "Equal"):
+        return None
+    if is_none(right):
+        vague = isinstance(left, External) and left.symbol is None
+        return None if vague or type(left) is Unknown else False
+    if all(map(_is_definite_class, (left, right))):
+        return left.kind == right.kind
+    if name == "Is" and isinstance(left, Instance) and left is right:
+        return True
+    return None
+
+
+def _is_definite_class(value: Value) -> bool:
+    if isinstance(value, External):
+        abstract = value.symbol is not None and value.symbol.name == "BaseAlgorithm"
+        return not abstract and (value.symbol is not None or value.name.startswith("builtins."))
+    return isinstance(value, Class)
+
+
+def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
+    if isinstance(container, Flags) and isinstance(item, Const) and item.value:
+        return Flags(container.turn, container.true_when, batched=False)
+    if isinstance(container, Locals):
+        # Whether a key is there depends on the algorithm, its version and the moment.
+        present = Unknown(PLATFORM.why)
+        present.about = frozenset({PLATFORM})
+        return present
+    if isinstance(container, Info) and string(item) is not None:
+        m.use(container, "mapping", site, item)
+    if isinstance(container, Entries):
+        m.use(item, "key", site)
+        if isinstance(item, Const) and (item.value in container.entries or not container.open):
+            return truth_value(item.value in container.entries)
+    elif isinstance(container, Items) and container.exact:
+        answers = [_decide("Equal", item, each) for each in container.items]
+        if True in answers or None not in answers:
+            return TRUE if True in answers else FALSE
+    elif isinstance(container, Const) and (answer := _decide("In", item, container)) is not None:
+        return truth_value(answer)
+    if isinstance(item, Const):
+        return _undecided("Has", container, item)
+    return _undecided("In", item, container)
+
+
+def _undecided(name: str, left: Value, right: Value) -> Unknown:
+    """The same question about the same value gets the same unknown answer."""
+    key = (name, _identity(right))
+    if isinstance(left, Unknown) and key in left.parts:
+        return left.parts[key]
+    result = conditions.computed_from((left, right))
+    if name in ("LessThan", "GreaterThan"):
+        # A score that was computed from an env says nothing about what kind of env it is.
+        result.about = frozenset(s for s in result.about if not isinstance(s, Instance))
+    if name == "Has" and isinstance(left, Unknown):
+        result.subjects = frozenset({left.part(_identity(right))})
+    for side, other in ((left, right), (right, left)):
+        if isinstance(side, Flags | Instance):
+            result.about |= {side}
+        if isinstance(side, Count):
+            result.condition.counts = True
+            result.condition.limit = number(other)
+    if isinstance(left, Unknown) and left is not PLATFORM:
+        left.parts[key] = result
+    return result
+
+
+def _identity(value: Value) -> Any:
+    if isinstance(value, Items) and value.exact:
+        return tuple(map(_identity, value.items))
+    return value.kind if isinstance(value, Const | External) else value

@@ -1,0 +1,126 @@
+"""Callbacks: they are run with the model and the env that they are given to."""
+
+from __future__ import annotations
+
+from sb3lint.analysis.events import Learn, LocalsRead
+from sb3lint.analysis.libraries import episodes, models, presumed, protocols, vec_envs
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NONE,
+    TRAINED,
+    Arguments,
+    Callback,
+    Function,
+    Items,
+    Locals,
+    Model,
+    StepResult,
+    Turn,
+    Unknown,
+    Value,
+    VecEnv,
+    is_none,
+    options,
+    string,
+)
+from sb3lint.knowledge.schema import Symbol
+
+HOOKS = (
+    *("_init_callback", "_on_training_start", "_on_rollout_start"),
+    *("_on_step", "_on_rollout_end", "_on_training_end"),
+)
+_CHILDREN = ("callback", "callback_on_new_best", "callback_after_eval")
+_MAX_NESTING = 4
+
+
+def initialise(
+    m: Machine, callback: Callback, symbol: Symbol, arguments: Arguments, site: Site
+) -> None:
+    callback.initialised = True
+    callback.arguments = arguments
+    if (env := arguments.get("eval_env")) is not None:
+        m.store.set(callback, "eval_env", models.vectorized(m, symbol, env, site, monitor=False))
+    if (listed := arguments.get("callbacks")) is not None:
+        m.store.set(callback, "callbacks", listed)
+
+
+def flatten(m: Machine, given: Value, depth: int = 0) -> list[Value]:
+    """The callbacks in a list, a `CallbackList` or the like."""
+    found: list[Value] = []
+    for option in options(m.content(m.store.live(given))):
+        if depth > _MAX_NESTING:
+            found.append(Unknown())
+        elif isinstance(option, Items):
+            found += [each for item in option.items for each in flatten(m, item, depth + 1)]
+        elif isinstance(option, Callback) and option.is_a("CallbackList") and option.cls is None:
+            found += flatten(m, m.get(option, "callbacks") or Unknown(), depth + 1)
+        elif not is_none(option):
+            found.append(option)
+    return list(dict.fromkeys(found))
+
+
+def children(m: Machine, callback: Callback) -> list[Value]:
+    given = callback.arguments or Arguments()
+    return [each for name in _CHILDREN for each in flatten(m, given.get(name) or NONE)]
+
+
+def attach(m: Machine, learning: Learn, site: Site) -> None:
+    pending = list(learning.callbacks)
+    for callback in pending:
+        if isinstance(callback, Callback):
+            pending += [each for each in children(m, callback) if each not in pending]
+            _evaluate(m, callback, learning)
+            run(m, callback, learning.model, site)
+        elif isinstance(callback, Function):
+            given = Arguments.of(site, Locals(learning.model, {"self": learning.model}), Unknown())
+            protocols.run_hook(m, None, callback, given, site)
+    learning.nested = pending[len(learning.callbacks) :]
+
+
+def _evaluate(m: Machine, callback: Callback, learning: Learn) -> None:
+    env = m.get(callback, "eval_env")
+    own_step = callback.cls is not None and callback.cls.method("_on_step") is not None
+    if env is None or not callback.is_a("EvalCallback") or callback.symbol is None:
+        return
+    for option in options(env):
+        if learning.normalization and (synced := vec_envs.normalization(m, option)):
+            m.store.set(synced.layer, "#statistics", TRAINED)
+    if not own_step:
+        arguments = m.freeze(callback.arguments or Arguments(open=True))
+        by = {"learning": learning, "callback": callback}
+        models.evaluate(m, callback.symbol, learning.model, env, arguments, learning.site, **by)
+
+
+def bind(m: Machine, callback: Callback, model: Model, site: Site) -> None:
+    """Give a callback what it has during a step of training."""
+    env = models.env_of(m, model)
+    env = env if all(isinstance(e, VecEnv) for e in options(env)) else presumed.vec_env(site)
+    known: dict[str, Value] = {"self": model, "env": env}
+    if isinstance(env, VecEnv):
+        turn = Turn(site, env, is_reset=False)
+        turn.obscured = True
+        episodes.record(m, turn)
+        _, _, known["dones"], known["infos"] = StepResult(turn, 4, Unknown()).parts
+    for name, value in (("model", model), ("training_env", env), ("locals", Locals(model, known))):
+        m.store.set(callback, name, value)
+
+
+def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
+    cls = callback.cls
+    if cls is None or (callback, model, site.node) in m.memo:
+        return
+    m.memo[callback, model, site.node] = True
+    with m.aside():
+        bind(m, callback, model, site)
+        for name in HOOKS:
+            if function := cls.method(name):
+                protocols.run_hook(m, callback, function, Arguments(), site)
+    callback.shaken = True
+
+
+def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist: bool) -> Value:
+    name = string(key)
+    if name is not None and must_exist:
+        m.emit(LocalsRead(site, owner.model, name))
+    return owner.known.get(name or "") or Unknown("is one of the algorithm's local variables", site)

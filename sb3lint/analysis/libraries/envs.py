@@ -1,0 +1,174 @@
+"""Making single envs: `make`, `register`, env classes and wrappers."""
+
+from __future__ import annotations
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.events import Make
+from sb3lint.analysis.language import imports
+from sb3lint.analysis.libraries import presumed, protocols, stepping
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NEW_PROTOCOL,
+    NO_PROTOCOL,
+    NONE,
+    Arguments,
+    Const,
+    Entries,
+    Env,
+    External,
+    Unknown,
+    Value,
+    VecEnv,
+    boolean,
+    is_absent,
+    options,
+    string,
+)
+from sb3lint.knowledge import symbols
+from sb3lint.knowledge.envs import ENV_CLASSES, ENV_IDS
+from sb3lint.knowledge.schema import Symbol
+
+_MAKE_KEYWORDS = ("id", "max_episode_steps", "disable_env_checker", "autoreset")
+_MAX_REGISTERING_FILES = 6
+
+
+def register(m: Machine, arguments: Arguments) -> Value:
+    for env_id in filter(None, map(string, options(arguments.get("id")))):
+        m.registry[env_id] = arguments
+    return NONE
+
+
+def _registration(m: Machine, env_id: str) -> Arguments | None:
+    """The project's `register` call for an id, here or in a file that is imported for its sake."""
+    if env_id not in m.registry and env_id not in ENV_IDS:
+        found = m.project.files_mentioning("register", "entry_point", env_id)
+        imported = [path for path in found if path in m.modules]
+        candidates = imported or [path for path in found if path.suffix == ".py"]
+        seen = []
+        for path in candidates[:_MAX_REGISTERING_FILES]:
+            m.load(imports.module_at(m, path))
+            seen += [m.registry.pop(env_id)] if env_id in m.registry else []
+        entry_points = {(each.get("entry_point") or NONE).kind for each in seen}
+        if seen:
+            m.registry[env_id] = seen[0] if len(entry_points) == 1 else Arguments(open=True)
+    return m.registry.get(env_id)
+
+
+def _entry_point(m: Machine, registration: Arguments, site: Site) -> Value:
+    entry = registration.keywords.get("entry_point")
+    if entry is None or (text := string(entry.value)) is None:
+        return entry.value if entry else Unknown()
+    path, _, name = text.partition(":")
+    registrar = entry.site.frame.module
+    module = registrar if path == "__main__" else imports.find(m, path, registrar)
+    if module is not None:
+        return imports.member(m, module, name, site)
+    return External(f"{path}.{name}", symbols.lookup(f"{path}.{name}"))
+
+
+def make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
+    """`gymnasium.make` or `gym.make`. `arguments` are by name."""
+    return m.each_argument(
+        arguments.get("id"), arguments, lambda each: _make(m, package, each, site)
+    )
+
+
+def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
+    env_id = (string(arguments.get("id")) or "").rpartition(":")[2]
+    passed = {k: entry for k, entry in arguments.keywords.items() if k not in _MAKE_KEYWORDS}
+    facts = ENV_IDS.get(env_id)
+    limit: Value | None = Const(facts.time_limit) if facts else None
+    core: Value | None = None
+    if registration := env_id and _registration(m, env_id):
+        facts, limit = None, registration.get("max_episode_steps")
+        defaults = registration.get("kwargs") or NONE
+        preset = defaults.entries if isinstance(defaults, Entries) else {}
+        is_open = arguments.open or not (is_absent(defaults) or isinstance(defaults, Entries))
+        given = Arguments([], {**preset, **passed}, is_open)
+        core = m.call(_entry_point(m, registration, site), given, site)
+        passed = {**preset, **passed}
+    elif package == "gymnasium":
+        m.emit(Make(site, arguments))
+    given_limit = arguments.get("max_episode_steps")
+
+    def wrap(inner: Value) -> Env:
+        if not isinstance(inner, Env):
+            inner = _library_core(m, package, env_id, Arguments([], passed, arguments.open), site)
+            inner.facts = facts
+        made = Env(site, symbols.by_key(f"{package}.TimeLimit"))
+        made.made, made.inner, made.package, made.env_id = True, inner, package, env_id or None
+        made.time_limit = limit if is_absent(given_limit) else given_limit
+        mode = passed.get("render_mode")
+        made.render_mode = mode.value if mode else None if arguments.open or not facts else NONE
+        made.arguments = arguments
+        _decide_protocol(m, made, inner, arguments)
+        return made
+
+    return transform(core or NONE, wrap)
+
+
+def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site: Site) -> Env:
+    facts = ENV_IDS.get(env_id)
+    symbol = symbols.by_key(facts.symbol) if facts and facts.symbol else None
+    core = Env(site, symbol if package == "gymnasium" else None)
+    core.package, core.arguments, core.vague = package, given, facts is None
+    core.protocol = protocols.of_package(m, package)
+    core.assumes_gym = package == "gym" and m.versions.gym.assumed
+    return core
+
+
+def _decide_protocol(m: Machine, made: Env, core: Env, arguments: Arguments) -> None:
+    expected = protocols.of_package(m, made.package)
+    made.assumes_gym = made.package == "gym" and m.versions.gym.assumed
+    own = core.known_protocol
+    if boolean(arguments.get("apply_api_compatibility") or arguments.get("new_step_api")):
+        made.protocol = expected._replace(step_values=5)
+        made.assumes_gym = False
+    elif all(mine in (None, theirs) for mine, theirs in zip(own, expected, strict=True)):
+        made.protocol = expected
+        made.assumes_gym &= core.cls is None or own != expected
+    else:
+        made.protocol = NO_PROTOCOL if expected is NEW_PROTOCOL else own
+
+
+def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site: Site) -> None:
+    """The constructor of a library's env or wrapper class. `arguments` are by name."""
+    env.arguments = arguments
+    if symbol.role == "env":
+        env.facts = ENV_CLASSES.get(symbol.key)
+        if env.facts is not None:
+            env.render_mode = (
+                NONE if arguments.lacks("render_mode") else arguments.get("render_mode")
+            )
+        if env.cls is None:
+            env.protocol = protocols.of_package(m, env.package)
+            env.assumes_gym = env.package == "gym" and m.versions.gym.assumed
+        return
+    inner = arguments.get("env") or arguments.first()
+    if isinstance(inner, Env) and env not in inner.layers:
+        env.inner = inner
+    elif isinstance(inner, VecEnv):
+        env.inner = presumed.env(m, None, site)
+    else:
+        env.inner = presumed.wrapped_env(m, env, site)
+    if symbol.name in ("StepAPICompatibility", "EnvCompatibility"):
+        env.protocol = NEW_PROTOCOL if symbol.name == "EnvCompatibility" else NO_PROTOCOL
+    if symbol.is_a("gymnasium.TimeLimit", "gym.TimeLimit"):
+        env.time_limit = arguments.get("max_episode_steps") or Unknown()
+    if symbol.name == "RecordVideo":
+        stepping.note_render(m, env.inner, site, symbol)
+
+
+def wrap_in(m: Machine, key: str, inner: Value, site: Site) -> Value:
+    """The env inside a wrapper that the library adds by itself."""
+    symbol = symbols.by_key(key)
+
+    def wrap(option: Value) -> Value:
+        if not isinstance(option, Env):
+            return option
+        wrapper = Env(site, symbol)
+        wrapper.inner, wrapper.package = option, option.package
+        return wrapper
+
+    return transform(inner, wrap)

@@ -1,0 +1,252 @@
+"""Where each env stands in its episode, along the current path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.choices import choose, contradict
+from sb3lint.analysis.events import FinalRead, Hook
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NO_GUARDS,
+    OUTCOMES,
+    RUNNING,
+    AnyEnv,
+    Choice,
+    Condition,
+    Const,
+    Env,
+    Episode,
+    Flags,
+    Guards,
+    Info,
+    Items,
+    Memory,
+    Mutable,
+    Observation,
+    StepResult,
+    Turn,
+    Unknown,
+    Value,
+    VecEnv,
+    is_absent,
+    number,
+    options,
+)
+from sb3lint.knowledge.envs import ENDS_EPISODES
+
+
+def record(m: Machine, turn: Turn) -> None:
+    core = turn.env.core
+    standing = None
+    if not turn.is_reset:
+        standing = choose((Episode(turn, each), turn.outcomes[each]) for each in OUTCOMES)
+    m.store.set(core, "#episode", standing or Episode(turn, RUNNING))
+    m.store.set(core, "#latest", Episode(turn, RUNNING))
+    m.store.set(core, "#noticed", None)
+    m.last_turn = turn
+
+
+def forget(m: Machine, env: AnyEnv) -> None:
+    """The library has driven the env."""
+    for key in ("#episode", "#latest"):
+        m.store.set(env.core, key, None)
+
+
+def _guarded(value: Value | None) -> Iterable[tuple[Value, Guards]]:
+    return value.options if isinstance(value, Choice) else [(value, NO_GUARDS)] if value else []
+
+
+def _slot(m: Machine, env: AnyEnv, key: str) -> Iterator[tuple[Episode, Guards]]:
+    for value, guards in _guarded(m.get(env.core, key)):
+        if isinstance(value, Episode) and value.turn.serial > m.detached:
+            yield value, guards
+
+
+def standing(m: Machine, env: AnyEnv) -> list[Episode]:
+    """How the env's episode may stand now."""
+    return [episode for episode, _ in _slot(m, env, "#episode")]
+
+
+def _surely_ended(m: Machine, env: AnyEnv) -> Turn | None:
+    found = options(m.get(env.core, "#episode"))
+    ended = [each for each in standing(m, env) if each.outcome != RUNNING]
+    return ended[0].turn if ended and len(ended) == len(found) else None
+
+
+def notice(m: Machine, conditions: Iterable[Condition], site: Site) -> None:
+    """A test has just been passed: if it shows that an episode is over, remember where."""
+    for env in {condition.turn.env for condition in conditions if condition.turn}:
+        if _surely_ended(m, env):
+            m.store.set(env.core, "#noticed", Const(site))
+
+
+def reacts_to_done(m: Machine, env: AnyEnv, site: Site) -> bool:
+    """Whether this code runs because a test, in this pass of the stepping loop, found the end."""
+    turn, noticed = _surely_ended(m, env), m.get(env.core, "#noticed")
+    if turn is None or not isinstance(noticed, Const) or not site.within(turn.site.loop):
+        return False
+    tested_in = noticed.value.context.passes
+    return site.context.passes[: len(tested_in)] == tested_in
+
+
+def _ended(m: Machine, vec: VecEnv, site: Site) -> Turn | None:
+    """The step that ended the episode, if that is why this code runs."""
+    if turn := _surely_ended(m, vec):
+        return turn
+    ended = [each.turn for each in standing(m, vec) if each.outcome != RUNNING]
+    # A loop that breaks on done, and also has a step limit, is meant to play the episode out.
+    left_on_done = [
+        turn
+        for turn in ended
+        if (loop := turn.site.loop) and not site.within(loop) and loop.is_left_on_done
+    ]
+    return left_on_done[0] if left_on_done else None
+
+
+def note_stored(value: Value, site: Site) -> None:
+    for option in options(value):
+        if isinstance(option, Observation) and option.turn.stored_as is None:
+            option.turn.stored_as = site
+
+
+def note_read(m: Machine, value: Value, site: Site) -> None:
+    for option in options(value):
+        if isinstance(option, Info):
+            option.turn.info_read = True
+        elif isinstance(option, Observation):
+            turn = option.turn
+            turn.observation_read = True
+            is_final = turn.on_vec_env and not turn.is_reset and option.is_whole
+            if is_final and _surely_ended(m, turn.env) and turn in _turns(m, turn.env):
+                m.emit(FinalRead(site, turn, None))
+
+
+def _turns(m: Machine, env: AnyEnv) -> list[Turn]:
+    return [episode.turn for episode in standing(m, env)]
+
+
+def note_state_read(m: Machine, vec: VecEnv, env: Env, name: str, site: Site) -> None:
+    if (turn := _ended(m, vec, site)) and _is_episode_state(env.core, name):
+        m.emit(FinalRead(site, turn, name))
+
+
+def _is_episode_state(env: Env, name: str) -> bool:
+    """Whether `name` is, or is a method that reads, something that builds up until `reset`."""
+    if env.cls is None:
+        return name == "state" and env.has_own(name) is True
+    reset, step = env.hooks.get("reset"), env.hooks.get("step")
+    if reset is None or step is None:
+        return False
+    state = {
+        key
+        for key, value in reset.writes.items()
+        if (key in step.writes and not _is_derived(value)) or isinstance(value, Mutable)
+    }
+    method = env.cls.method(name)
+    if method is None or name in ("reset", "step", "close"):
+        return name in state
+    writes = any(name in writers for c in env.cls.mro for writers in c.outline.writers.values())
+    used = syntax.names(method.origin.document, method.node).attributes
+    return not writes and not used.isdisjoint(state)
+
+
+def _is_derived(value: Value) -> bool:
+    return isinstance(value, Unknown) and bool(value.subjects)
+
+
+def newer_turns(m: Machine, observation: Value | None) -> list[Turn]:
+    return [
+        latest.turn
+        for value, own in _guarded(observation)
+        if isinstance(value, Observation)
+        for latest, guards in _slot(m, value.turn.env, "#latest")
+        if latest.turn.serial > value.turn.serial and not contradict(own, guards)
+    ]
+
+
+def crosses_episodes(m: Machine, state: Value | None, env: AnyEnv) -> bool:
+    """Whether an episode may have ended, and another begun, since `state` was predicted."""
+    return any(
+        episode.turn.serial > memory.by.serial
+        and (episode.turn.is_reset or (episode.outcome != RUNNING and episode.turn.on_vec_env))
+        and not contradict(own, guards)
+        for memory, own in _guarded(state)
+        if isinstance(memory, Memory)
+        for episode, guards in _slot(m, env, "#episode")
+    )
+
+
+@dataclass
+class Endings:
+    """What is known to end an env's episodes."""
+
+    terminates: bool = False
+    truncates: bool = False
+    limit: float | None = None
+    """The steps after which it surely truncates."""
+    horizon: float | None = None
+    """The steps after which it surely ends, one way or the other."""
+
+
+def endings(env: Env) -> Endings:
+    found = Endings()
+    for layer in reversed(env.layers):
+        if hook := layer.hooks.get("step"):
+            found.terminates = _may_be_set(hook, 2, found.terminates)
+            found.truncates = _may_be_set(hook, 3, found.truncates)
+            found.limit = _least(found.limit, _step_limit(hook, 3)) if found.truncates else None
+            found.horizon = _step_limit(hook, 2)
+            if (
+                "reset"
+                in syntax.names(hook.function.origin.document, hook.function.node).attributes
+            ):
+                return Endings()
+        elif layer.is_a("Autoreset", "AutoResetWrapper"):
+            return Endings()
+        elif layer.facts is not None:
+            found.terminates |= layer.facts.terminates is True
+        if layer.is_a(*ENDS_EPISODES) and not layer.made:
+            found.terminates |= not layer.is_a("TimeLimit")
+        if not is_absent(layer.time_limit):
+            found.truncates = True
+            found.limit = _least(found.limit, number(layer.time_limit))
+    found.horizon = _least(found.horizon, found.limit)
+    return found
+
+
+def _least(*limits: float | None) -> float | None:
+    return min(filter(None, limits), default=None)
+
+
+def _flags(hook: Hook, index: int) -> list[Value]:
+    returned = (option for _, value in hook.returns for option in options(value))
+    tuples = (value for value in returned if isinstance(value, Items) and value.exact)
+    return [each.items[index] for each in tuples if len(each.items) > index + 1]
+
+
+def _step_limit(hook: Hook, index: int) -> float | None:
+    """The number with which a step counter is compared to set this flag."""
+    conditions = [
+        condition
+        for flag in _flags(hook, index)
+        for value, guards in _guarded(flag)
+        for condition in (value.condition if isinstance(value, Unknown) else None, *dict(guards))
+        if condition is not None and condition.limit is not None
+    ]
+    return max((condition.limit or 0 for condition in conditions), default=None)
+
+
+def _may_be_set(hook: Hook, index: int, inside: bool) -> bool:
+    """Whether the flag at `index` of what `step` returns is known to come true."""
+    passed_on = any(isinstance(value, StepResult) for _, value in hook.returns)
+    return (inside and passed_on) or any(
+        (isinstance(flag, Const) and flag.value)
+        or _is_derived(flag)
+        or (isinstance(flag, Flags) and inside)
+        for value in _flags(hook, index)
+        for flag in options(value)
+    )

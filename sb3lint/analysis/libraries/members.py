@@ -1,0 +1,246 @@
+"""The attributes and methods of envs, models and callbacks, and how wrappers pass them on."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.events import Access, MethodCall
+from sb3lint.analysis.language import classes, functions
+from sb3lint.analysis.libraries import (
+    constructors,
+    episodes,
+    giving,
+    models,
+    presumed,
+    spaces,
+    stepping,
+    vec_envs,
+)
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NO_PROTOCOL,
+    NONE,
+    Arguments,
+    Callback,
+    Const,
+    Env,
+    Generator,
+    Instance,
+    Method,
+    Model,
+    Unknown,
+    Value,
+    VecEnv,
+    VectorEnv,
+    Workers,
+)
+
+_ENV_METHODS = frozenset(
+    {"close", "get_wrapper_attr", "render", "reset", "seed", "set_wrapper_attr", "step"}
+)
+_VEC_METHODS = _ENV_METHODS | {
+    *("env_method", "get_attr", "get_images", "save", "set_attr", "set_options", "set_venv"),
+    *("step_async", "step_wait"),
+}
+_MODEL_METHODS = frozenset(
+    {
+        *("_setup_learn", "_setup_lr_schedule", "_setup_model", "collect_rollouts", "get_env"),
+        *("get_vec_normalize_env", "learn", "load", "predict", "save", "set_env", "set_logger"),
+        *("set_parameters", "train"),
+    }
+)
+_STATISTICS = ("obs_rms", "ret_rms")
+_ENV_API = frozenset({"action_space", "close", "observation_space", "render", "reset", "step"})
+
+
+class Lookup(NamedTuple):
+    found: bool | None
+    holder: Instance | None
+    """The object, itself or inside, that has the attribute."""
+
+
+def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
+    if ("patched", name) in m.memo:
+        return Lookup(None, None)
+    if isinstance(owner, Env):
+        return _in_env(m, owner, name)
+    if isinstance(owner, VecEnv):
+        return _in_vec_env(m, owner, name)
+    found = owner.has_own(name)
+    return Lookup(found if owner.tracked or found else None, owner if found else None)
+
+
+def _forwards(m: Machine, wrapper: Env, name: str) -> bool:
+    old = wrapper.package == "gym" or m.versions.gymnasium.version < (1,)
+    return old and not name.startswith("_")
+
+
+def _in_env(m: Machine, env: Env, name: str) -> Lookup:
+    reached: bool | None = True
+    for layer in env.layers:
+        has = layer.has_own(name)
+        if has:
+            return Lookup(reached, layer)
+        if has is None and (reached or layer.inner is not None):
+            return Lookup(None if reached else False, None)
+        if layer.inner is not None and not _forwards(m, layer, name):
+            reached = False
+    return Lookup(False, None)
+
+
+def _in_vec_env(m: Machine, vec: VecEnv, name: str) -> Lookup:
+    for layer in vec.layers:
+        has = layer.has_own(name)
+        if has is None and layer.presumed and layer.cls is None and layer.symbol is not None:
+            has = False if name == "envs" else None
+        if has is not False:
+            return Lookup(True if name == "num_envs" else has, layer if has else None)
+    inside = (_in_env(m, env, name).holder for env in vec.envs)
+    return Lookup(False, next(filter(None, inside), None))
+
+
+def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
+    if not owner.tracked:
+        return _own_member(m, owner, name, site)
+    found, holder = look_up(m, owner, name)
+    m.emit(Access(site, owner, name, found, None if holder is owner else holder))
+    if found is False:
+        m.raises("AttributeError")
+    if isinstance(owner, Env) and owner.core.runner and site.frame.receiver not in owner.layers:
+        episodes.note_state_read(m, owner.core.runner, owner, name, site)
+    if name in spaces.NAMES and not isinstance(owner, VectorEnv):
+        env = models.env_of(m, owner) if isinstance(owner, Model) else owner
+        return transform(spaces.of(m, env, name, site), lambda each: spaces.read_as(each, name))
+    if (own := classes.member(m, owner, name, site)) is not None:
+        episodes.note_read(m, own, site)
+        return own
+    if (known := _library_member(m, owner, name, site)) is not None:
+        return known
+    if holder is not None and holder is not owner:
+        return _own_member(m, holder, name, site)
+    return _own_member(m, owner, name, site)
+
+
+def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
+    found = classes.member(m, owner, name, site)
+    if found is None and name == "__class__" and owner.cls is not None:
+        return owner.cls
+    if found is not None:
+        if found.tracked:
+            episodes.note_read(m, found, site)
+        return found
+    forwarder = owner.cls.method("__getattr__") if owner.cls else None
+    if forwarder is not None:
+        return functions.call(m, forwarder, Arguments.of(site, Const(name)), site, owner)
+    if (owner, name) not in m.memo:
+        unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
+        unknown.member = name
+        if name == "__class__":
+            unknown.about = frozenset({owner})
+    result: Value = m.memo[owner, name]
+    return result
+
+
+def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value | None:
+    if owner.cls is not None and owner.cls.opaque and name in _ENV_API:
+        return None
+    if isinstance(owner, Env):
+        return _env_member(m, owner, name, site)
+    if isinstance(owner, VecEnv):
+        return _vec_member(owner, name, site)
+    if isinstance(owner, Model):
+        if name == "n_envs" and isinstance(env := models.env_of(m, owner), VecEnv) and env.size:
+            return Const(env.size, site)
+        return Method(owner, name) if name in _MODEL_METHODS else None
+    if isinstance(owner, Callback):
+        unbound = {"model": presumed.model, "training_env": presumed.vec_env}.get(name)
+        return unbound(site) if unbound else None
+    return Method(owner, name) if name in ("reset", "step") else None
+
+
+def _env_member(m: Machine, env: Env, name: str, site: Site) -> Value | None:
+    if name == "unwrapped":
+        if not env.core.vague:
+            env.core.fetched |= env.fetched
+            return env.core
+        return env.core if env.core is not env else presumed.env(m, env.package, site)
+    if name == "env" and env.inner is not None:
+        return Unknown("is one of the wrappers that `make` adds", site) if env.made else env.inner
+    if name == "np_random":
+        return Generator()
+    if name == "render_mode":
+        return stepping.render_mode(m, env)
+    if name not in _ENV_METHODS:
+        return None
+    inner = (layer for layer in env.layers[1:] if layer.cls and layer.cls.method(name))
+    own = next(inner, None) if name == "seed" else None
+    return Method(own, name, own.cls.method(name)) if own and own.cls else Method(env, name)
+
+
+def _vec_member(vec: VecEnv, name: str, site: Site) -> Value | None:
+    if name == "envs" and not any(layer.cls and layer.cls.declares(name) for layer in vec.layers):
+        return Workers(vec)
+    if name == "venv":
+        return vec.inner
+    if name == "unwrapped":
+        return vec.core
+    if name == "num_envs" and vec.size is not None:
+        return Const(vec.size, site)
+    if name == "load" and (layer := vec.layer("VecNormalize")):
+        return Method(layer, name)
+    return Method(vec, name) if name in _VEC_METHODS else None
+
+
+def note_write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
+    has = owner.has_own(name)
+    holder = None
+    if has is False and isinstance(owner, Env):
+        holder = next((layer for layer in owner.layers if layer.has_own(name)), None)
+    elif has is False and isinstance(owner, VecEnv):
+        holder = _in_vec_env(m, owner, name).holder
+    m.emit(Access(site, owner, name, has, holder, value))
+
+
+def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
+    if owner.tracked:
+        note_write(m, owner, name, value, site)
+    episodes.note_stored(value, site)
+    m.store.set(owner, name, value)
+    if isinstance(owner, VecEnv) and name in _STATISTICS:
+        m.store.set(owner, "#statistics", Unknown("is copied by hand"))
+    if isinstance(owner, Env) and name in ("step", "reset"):
+        owner.protocol = NO_PROTOCOL
+
+
+def note_factory_use(m: Machine, owner: Value, name: str, site: Site) -> None:
+    """An env's attribute is asked of a function or a class."""
+    if name in _ENV_API and giving.makes_env(m, owner, site):
+        m.emit(Access(site, owner, name, None))
+
+
+def call(m: Machine, receiver: Instance, method: Method, arguments: Arguments, site: Site) -> Value:
+    name, function = method.name, method.function
+    if name == "__init__" and function is None:
+        assert receiver.symbol is not None
+        constructors.initialise(m, receiver, receiver.symbol, arguments, site)
+        return NONE
+    if not method.inherited:
+        m.emit(MethodCall(site, receiver, name, m.freeze(arguments), function))
+    if isinstance(receiver, Env | VecEnv | VectorEnv) and name in ("step", "reset"):
+        advance = stepping.step if name == "step" else stepping.reset
+        return advance(m, receiver, method, arguments, site)
+    if function is not None:
+        return functions.call(m, function, arguments, site, receiver)
+    if isinstance(receiver, Model):
+        return models.method(m, receiver, name, arguments, site)
+    if isinstance(receiver, VecEnv) and name == "load" and receiver.symbol is not None:
+        return constructors.load_statistics(m, receiver.symbol, arguments, site)
+    if isinstance(receiver, VecEnv):
+        return vec_envs.method(m, receiver, name, arguments, site)
+    if isinstance(receiver, Env) and name == "render":
+        if arguments.first() is not None and stepping.rejects_render_argument(receiver):
+            m.raises("TypeError")
+        stepping.note_render(m, receiver, site)
+    return Unknown(f"comes from the library's `{name}`", site)

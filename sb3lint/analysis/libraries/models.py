@@ -1,0 +1,222 @@
+"""Models: setting them up, and `learn`, `predict`, `save` and `load`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.events import Evaluate, Learn, Load, Predict, Save, Setup
+from sb3lint.analysis.libraries import (
+    callbacks,
+    envs,
+    episodes,
+    giving,
+    goals,
+    presumed,
+    protocols,
+    spaces,
+    stepping,
+    vec_envs,
+)
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    FALSE,
+    NONE,
+    TRAINED,
+    TRUE,
+    Arguments,
+    Class,
+    Const,
+    Env,
+    Model,
+    NoEnv,
+    Observation,
+    Prediction,
+    Space,
+    Text,
+    Unknown,
+    Value,
+    VecEnv,
+    boolean,
+    is_absent,
+    is_none,
+    options,
+    pattern,
+    string,
+)
+from sb3lint.knowledge.schema import Symbol
+
+_LOAD = ("path", "env")
+_LEARN = ("total_timesteps", "callback")
+_PREDICT = ("observation", "state", "episode_start", "deterministic")
+
+
+def _from_id(m: Machine, symbol: Symbol, env: Value, site: Site) -> Value:
+    if string(env) is None and not isinstance(env, Text):
+        return env
+    package = protocols.package_of(m, symbol.package)
+    return envs.make(m, package, Arguments.of(site, id=env, render_mode=Const("rgb_array")), site)
+
+
+def vectorized(m: Machine, symbol: Symbol, env: Value, site: Site, *, monitor: bool) -> Value:
+    """The VecEnv that the library makes of what it is given."""
+
+    def convert(option: Value) -> Value:
+        if isinstance(option, VecEnv) or is_none(option):
+            return option
+        if symbol.package == "stable_baselines":
+            return Unknown("may or may not be vectorized by Stable Baselines 2", site)
+        if not isinstance(option, Env):
+            return presumed.vec_env(site)
+        if monitor and not option.layer("Monitor") and option.package != "gym":
+            option = envs.wrap_in(m, "stable_baselines3.Monitor", option, site)
+        return vec_envs.dummy(m, option, symbol, site)
+
+    return transform(env, convert)
+
+
+def initialise(m: Machine, model: Model, symbol: Symbol, arguments: Arguments, site: Site) -> None:
+    """An algorithm's constructor. `arguments` are by name."""
+    model.arguments = frozen = m.freeze(arguments)
+
+    def set_up(env: Value) -> Value:
+        found = [spaces.of(m, env, name, site) for name in spaces.NAMES]
+        hook = goals.reward_hook(m, env, frozen, site)
+        m.emit(Setup(site, model, frozen, env, found[0], found[1], hook))
+        return vectorized(m, symbol, env, site, monitor=True)
+
+    given = m.each(arguments.get("env") or Unknown(), lambda env: _from_id(m, symbol, env, site))
+    m.store.set(model, "env", m.each(given, set_up))
+    m.store.set(model, "#learned", FALSE)
+
+
+def load(m: Machine, symbol: Symbol, cls: Class | None, arguments: Arguments, site: Site) -> Model:
+    arguments = arguments.named(_LOAD)
+    model = Model(site, symbol, cls)
+    model.arguments = m.freeze(arguments)
+    model.path = pattern(arguments.first())
+    giving.note(m, symbol, arguments, site)
+    env = NONE if arguments.lacks("env") else arguments.get("env") or Unknown()
+    env = NoEnv(model) if is_none(env) else env
+    m.store.set(model, "env", vectorized(m, symbol, env, site, monitor=True))
+    m.emit(Load(site, model))
+    return model
+
+
+def env_of(m: Machine, model: Model) -> Value:
+    env = m.get(model, "env")
+    unsure = model.settled or model.serial < m.detached
+    if env is None or (unsure and is_none(env)):
+        return Unknown("is the env of a model whose history is not known", model.origin)
+    return env
+
+
+def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) -> tuple[Any, ...]:
+    """The fields of a `ModelUse`, after its site."""
+    under = m.get(model, "#trained_under")
+    unsure = model.settled or model.serial < m.detached
+    return (
+        model,
+        env,
+        vec_envs.normalization(m, env),
+        under.value if isinstance(under, Const) else None,
+        None if unsure else boolean(m.get(model, "#learned")),
+        m.freeze(arguments),
+    )
+
+
+def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site) -> Value:
+    assert model.symbol is not None
+    facts = model.facts
+    if name == "predict":
+        return _predict(
+            m, model, arguments.named(facts.predict_parameters if facts else _PREDICT), site
+        )
+    if name == "learn":
+        _learn(m, model, arguments.named(facts.learn_parameters if facts else _LEARN), site)
+        return model
+    if name == "load":
+        return load(m, model.symbol, model.cls, arguments, site)
+    if name == "get_env":
+        return env_of(m, model)
+    if name == "get_vec_normalize_env":
+        return vec_envs.unwrap(m, env_of(m, model), "VecNormalize")
+    if name == "set_env":
+        giving.note(m, model.symbol, arguments.named(("env",)), site)
+        env = vectorized(m, model.symbol, arguments.first() or Unknown(), site, monitor=True)
+        m.store.set(model, "env", env)
+    elif name == "save":
+        for env in options(env_of(m, model)):
+            m.emit(Save(site, *_state(m, model, env, arguments), pattern(arguments.first())))
+    elif name in ("set_parameters", "set_logger", "_setup_learn", "collect_rollouts"):
+        m.store.set(model, "#learned", Unknown())
+    return Unknown(f"comes from the model's `{name}`", site)
+
+
+def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
+    def learn_on(env: Value) -> Value:
+        given = m.narrowed(arguments)
+        listed = callbacks.flatten(m, given.get("callback") or (Unknown() if given.open else NONE))
+        event = Learn(site, *_state(m, model, env, given), listed)
+        m.emit(event)
+        m.store.set(model, "#learned", TRUE)
+        if isinstance(env, VecEnv):
+            stepping.note_driven(m, env, site)
+            episodes.forget(m, env)
+            m.store.set(env.core, "#pending", None)
+        if event.normalization is not None and event.normalization.training is not False:
+            m.store.set(event.normalization.layer, "#statistics", TRAINED)
+        m.store.set(model, "#trained_under", Const(event.normalization))
+        callbacks.attach(m, event, site)
+        return NONE
+
+    m.each(env_of(m, model), learn_on)
+
+
+def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Value:
+    given = arguments.get("observation") or arguments.first() or Unknown()
+    m.use(given, "predict", site)
+    observed = [each for each in options(given) if isinstance(each, Observation)]
+    turn = observed[0].turn if observed else m.last_turn
+    in_step = turn is not None and (observed or (turn.site.loop and site.within(turn.site.loop)))
+    crosses = bool(
+        turn and in_step and episodes.crosses_episodes(m, arguments.get("state"), turn.env)
+    )
+    sources = list(dict.fromkeys(each.turn.env for each in observed))
+    space = _action_space(m, [*sources[:1], env_of(m, model)], site)
+    alike = len(observed) == len(options(given)) and len({each.axes for each in observed}) == 1
+    prediction = Prediction(site, model, observed[0] if alike else given, space)
+    newer = episodes.newer_turns(m, given)
+    for env in sources or [None]:
+        m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
+    return prediction
+
+
+def _action_space(m: Machine, candidates: list[Value], site: Site) -> Space | None:
+    found = (spaces.of(m, env, "action_space", site) for env in candidates)
+    return next((space for space in found if isinstance(space, Space)), None)
+
+
+def evaluate(
+    m: Machine,
+    symbol: Symbol,
+    model: Value,
+    env: Value,
+    arguments: Arguments,
+    site: Site,
+    **by: Any,
+) -> None:
+    """`evaluate_policy`, or an evaluation callback."""
+
+    def on(one: Value) -> Value:
+        vec = vectorized(m, symbol, one, site, monitor=False)
+        for each in options(m.store.live(model)):
+            if isinstance(each, Model) and not is_absent(vec):
+                m.emit(Evaluate(site, *_state(m, each, vec, arguments), symbol, **by))
+        if isinstance(one, Env | VecEnv):
+            stepping.note_driven(m, one, site)
+            episodes.forget(m, one)
+        return NONE
+
+    m.each(env, on)

@@ -1,0 +1,159 @@
+"""Which protocol an env speaks. For the project's own classes, their `return`s decide."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Hook
+from sb3lint.analysis.language import classes, functions
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NEW_PROTOCOL,
+    NO_PROTOCOL,
+    OLD_PROTOCOL,
+    Arguments,
+    Array,
+    Bundle,
+    Const,
+    Entries,
+    Env,
+    Function,
+    Instance,
+    Items,
+    Observation,
+    Protocol,
+    Value,
+    VecEnv,
+    is_none,
+    options,
+)
+from sb3lint.project.versions import Versions
+
+_FIRST_NEW_GYM = (0, 26)
+
+
+def of_package(m: Machine, package: str | None) -> Protocol:
+    """What the envs and wrappers that a library ships do."""
+    if package == "gymnasium":
+        return NEW_PROTOCOL
+    if package == "gym":
+        return NEW_PROTOCOL if m.versions.gym.version >= _FIRST_NEW_GYM else OLD_PROTOCOL
+    return NO_PROTOCOL
+
+
+def is_gymnasium(versions: Versions, library: str) -> bool:
+    """Whether a library's envs are Gymnasium's, not old gym's."""
+    if library in ("gym", "gymnasium", "stable_baselines"):
+        return library == "gymnasium"
+    return versions.sb3.version >= (2,)
+
+
+def package_of(m: Machine, library: str) -> str:
+    return "gymnasium" if is_gymnasium(m.versions, library) else "gym"
+
+
+def run_hook(
+    m: Machine, instance: Instance | None, function: Function, arguments: Arguments, site: Site
+) -> Hook:
+    """Run a method as the library would, at a time that is not known."""
+    draws = len(m.draws)
+    with m.aside():
+        here = m.site(site.node)
+        if instance is not None:
+            classes.unsettle(m, instance)
+        mark = m.store.mark()
+        _, frame = functions.run(m, function, arguments, here, instance)
+        returns = [(at, m.frozen(value)) for at, value in frame.returns] if frame else []
+        written = [key for owner, key in m.store.previous(mark) if owner is instance]
+        writes = {k: instance.slots[k] for k in written if instance and k in instance.slots}
+    hook = Hook(here, instance, function, returns, next(iter(m.draws[draws:]), None), writes)
+    m.emit(hook)
+    return hook
+
+
+def hook_for(m: Machine, env: Env | VecEnv, function: Function, site: Site) -> Hook | None:
+    """What the method does. Objects that are set up alike share the answer."""
+    if syntax.is_stub(function.node):
+        return None
+    key = (function.node, _set_up(env), site.context.doubtful)
+    if key not in m.memo:
+        m.memo[key] = None
+        m.memo[key] = run_hook(m, env, function, Arguments(open=True), site)
+    hook: Hook | None = m.memo[key]
+    return hook
+
+
+def _set_up(env: Env | VecEnv) -> Hashable:
+    volatile = env.cls.volatile if env.cls else frozenset()
+    flags = frozenset(
+        (name, value.kind)
+        for name, value in env.slots.items()
+        if name not in volatile
+        and (value.tracked or (isinstance(value, Const) and type(value.value) not in (int, float)))
+    )
+    inner = [(each.cls or each.class_name, each.kind, each.presumed) for each in env.layers[1:]]
+    return (env.cls, flags, tuple(inner))
+
+
+def learn(m: Machine, env: Env | VecEnv) -> None:
+    """Read a project class's own `reset` and `step`."""
+    assert env.cls is not None
+    hooks = {}
+    for name in ("reset", "step") if isinstance(env, Env) else ("reset", "step_wait"):
+        function = env.cls.method(name)
+        if function is not None and (hook := hook_for(m, env, function, env.origin)):
+            hooks[name] = hook
+    env.hooks = hooks
+    if isinstance(env, Env):
+        inherited = inherited_protocol(m, env)
+        own = {name: env.cls.find(name) is not None for name in ("reset", "step")}
+        env.protocol = Protocol(
+            step_size(hooks.get("step")) if own["step"] else inherited.step_values,
+            resets_to_pair(hooks.get("reset")) if own["reset"] else inherited.reset_pair,
+        )
+
+
+def inherited_protocol(m: Machine, env: Env) -> Protocol:
+    """What the library class under a project class does."""
+    if env.cls is None:
+        return env.known_protocol
+    if env.cls.opaque or env.symbol is None:
+        return NO_PROTOCOL
+    if env.inner is not None:
+        return env.inner.known_protocol
+    return of_package(m, env.package) if env.facts is not None else NO_PROTOCOL
+
+
+def returned(hook: Hook | None) -> list[Value]:
+    return [option for _, value in (hook.returns if hook else ()) for option in options(value)]
+
+
+def size_of(value: Value) -> int | None:
+    """The length of a tuple."""
+    if isinstance(value, Bundle):
+        return len(value.parts)
+    return value.length if isinstance(value, Items) and value.form == "tuple" else None
+
+
+def step_size(hook: Hook | None) -> int | None:
+    sizes = {size_of(value) for value in returned(hook) if not is_none(value)}
+    return sizes.pop() if len(sizes) == 1 and sizes <= {4, 5} else None
+
+
+def is_pair(value: Value) -> bool | None:
+    """Whether a value that `reset` returns is `(observation, info)`."""
+    size = size_of(value)
+    if size is not None:
+        if isinstance(value, Items) and size == 2 and isinstance(value.items[-1], Const | Array):
+            return None
+        return size == 2 or None
+    if isinstance(value, Items):
+        return False if value.form == "list" and value.length != 2 else None
+    return False if isinstance(value, Array | Observation | Const | Entries) else None
+
+
+def resets_to_pair(hook: Hook | None) -> bool | None:
+    answers = {is_pair(value) for value in returned(hook) if not is_none(value)}
+    return answers.pop() if len(answers) == 1 else None

@@ -1,0 +1,233 @@
+"""Taking apart what `reset`, `step` and `predict` return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sb3lint.analysis.choices import agreed, transform
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.language import conditions, escapes
+from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, stepping
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    Action,
+    Arguments,
+    Array,
+    Batch,
+    Bundle,
+    Const,
+    Flags,
+    Info,
+    Items,
+    Locals,
+    Method,
+    NoEnv,
+    Observation,
+    Space,
+    StepResult,
+    Unknown,
+    Value,
+    Workers,
+    integer,
+    is_none,
+    options,
+    string,
+)
+
+_FLAG_METHODS = ("any", "all", "item", "sum", "max")
+
+
+def _about(value: Value, why: str = "is computed at run time") -> Unknown:
+    result = Unknown(why)
+    result.about = frozenset({value})
+    return result
+
+
+def unpack(
+    m: Machine, value: Value, count: int, starred: bool, site: Site
+) -> Sequence[Value] | None:
+    """The parts for `count` targets; as if the line were mended, where their number is wrong."""
+    if isinstance(value, Bundle):
+        m.use(value, "part", site)
+        if starred or count == len(value.parts):
+            return value.parts
+        m.raises("ValueError")
+        return (
+            value.as_many_as(count) if isinstance(value, StepResult) and count in (4, 5) else None
+        )
+    if isinstance(value, Observation) and value.turn.is_reset and value.is_whole and count == 2:
+        if getattr(value.turn.env, "size", None) != 2:
+            m.raises("ValueError")
+        return None if starred else (value, Info(value.turn, batched=False))
+    each = None if starred else row(m, value, site)
+    return each and [each] * count
+
+
+def row(m: Machine, value: Value, site: Site) -> Value | None:
+    """One env's share of something that a VecEnv returned."""
+    if isinstance(value, Flags):
+        return Flags(value.turn, value.true_when, batched=False)
+    if isinstance(value, Info) and value.batched:
+        return Info(value.turn, batched=False)
+    if isinstance(value, Observation) and value.axes:
+        return Observation(value.turn, value.axes - 1, site)
+    if isinstance(value, Action) and value.batched:
+        return Action(site, False, value.space, value.by)
+    if isinstance(value, Workers):
+        singles = value.vec.envs
+        if not singles:
+            return presumed.env(m, "gymnasium" if m.versions.sb3.version >= (2,) else None, site)
+        for single in singles:
+            single.fetched = True
+        return singles[0] if len({env.core.cls for env in singles}) == 1 else agreed(singles, "")
+    return None
+
+
+def item(m: Machine, owner: Value, key: Value, site: Site) -> Value | None:
+    """`owner[key]`."""
+    if isinstance(owner, Locals):
+        return callbacks.read_local(m, owner, key, site, must_exist=True)
+    if isinstance(owner, Space):
+        return (owner.children or {}).get(string(key) or "")
+    if isinstance(owner, Batch):
+        m.use(owner, "mapping" if string(key) else "other", site, key)
+        return Unknown()
+    if isinstance(owner, Bundle):
+        return _item_of_bundle(m, owner, key, site)
+    if isinstance(owner, Info) and (string(key) is not None or not owner.batched):
+        m.use(owner, "mapping" if string(key) is not None else "array", site, key)
+        return _about(owner, "comes from an info dict")
+    if not owner.tracked:
+        return None
+    is_flag = isinstance(owner, Flags) and string(key) is not None
+    m.use(owner, "mapping" if is_flag else "array", site, key)
+    first = key.items[0] if isinstance(key, Items) and key.form == "tuple" and key.items else key
+    if is_none(first):
+        return arrays.with_batch_axis(owner, site)
+    if isinstance(key, Items) or string(key) is not None:
+        return _about(owner) if isinstance(owner, Flags) else Unknown()
+    return row(m, owner, site) or Unknown()
+
+
+def _item_of_bundle(m: Machine, owner: Bundle, key: Value, site: Site) -> Value:
+    index, parts = integer(key), owner.parts
+    if index is not None and -len(parts) <= index < len(parts):
+        m.use(owner, "part", site, Const(index % len(parts)))
+        return parts[index]
+    if isinstance(key, Const) or (isinstance(key, Items) and key.form == "tuple"):
+        m.use(owner, "array", site, key)
+        m.raises("IndexError" if index is not None else "TypeError")
+        return item(m, parts[0], key, site) or Unknown()
+    m.use(owner, "part", site)
+    if isinstance(key, Items) and all(isinstance(bound, Const) for bound in key.items):
+        bounds = [integer(bound) for bound in key.items]
+        kept = parts[bounds[0] : bounds[1] : bounds[2] or None]
+        return Items("tuple", kept, len(kept), site)
+    return Unknown()
+
+
+def attribute(m: Machine, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Bundle) and not hasattr((), name):
+        m.use(owner, "array", site)
+        m.raises("AttributeError")
+        owner = owner.parts[0]
+    if isinstance(owner, NoEnv):
+        m.emit(Access(site, owner, name, found=False))
+    if isinstance(owner, Batch):
+        return goals.attribute(m, owner, name, site)
+    if isinstance(owner, Space):
+        return _of_space(owner, name, site)
+    if isinstance(owner, Flags) and name in ("get", "items", "keys"):
+        m.use(owner, "mapping", site)
+    if isinstance(owner, Info):
+        if hasattr({}, name) and not hasattr([], name):
+            m.use(owner, "mapping", site)
+            if owner.batched:
+                m.raises("AttributeError")
+        elif not hasattr([], name):
+            m.use(owner, "array", site)
+    if isinstance(owner, Observation | Action | Flags | Info) and name not in ("shape", "ndim"):
+        return Method(owner, name)
+    return Unknown()
+
+
+def _of_space(space: Space, name: str, site: Site) -> Value:
+    if name == "shape" and space.facts.shape is not None:
+        sizes = tuple(Unknown() if size is None else Const(size) for size in space.facts.shape)
+        return Items("tuple", sizes, len(sizes), site)
+    if name == "spaces":
+        # It can be changed in place, so its keys are no longer known.
+        space.children = None
+    return Method(space, name) if name == "sample" else Unknown()
+
+
+def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Site) -> Value:
+    """A method of a result, of a space or of a callback's `locals`."""
+    if isinstance(receiver, Locals) and name == "get":
+        return callbacks.read_local(
+            m, receiver, arguments.first() or Unknown(), site, must_exist=False
+        )
+    if isinstance(receiver, Batch):
+        return goals.applied(receiver, name, arguments, 0)
+    if isinstance(receiver, Space):
+        return Action(site, False, receiver) if receiver.is_for_actions else Array()
+    if isinstance(receiver, Flags):
+        if name in _FLAG_METHODS:
+            return Flags(receiver.turn, receiver.true_when, batched=False)
+        return receiver if name in ("copy", "astype") else _about(receiver)
+    if isinstance(receiver, Info):
+        return receiver if name == "copy" else _about(receiver, "comes from an info dict")
+    if isinstance(receiver, Observation | Action):
+        return arrays.method(receiver, name, site)
+    return escapes.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)
+
+
+def as_number(m: Machine, value: Value, site: Site) -> Value:
+    """`int(value)` or `float(value)`."""
+    m.use(value, "number", site)
+    if isinstance(value, Batch):
+        return value
+    if isinstance(value, Bundle):
+        m.raises("TypeError")
+    if isinstance(value, Flags):
+        return Flags(value.turn, value.true_when, batched=False)
+    if isinstance(value, Action):
+        return Action(site, False, value.space, value.by)
+    return conditions.computed_from([value])
+
+
+def reduced(m: Machine, value: Value, site: Site) -> Value:
+    """`any(value)`, `all(value)`, `sum(value)` and the like."""
+
+    def reduce(option: Value) -> Value:
+        inside = option.items if isinstance(option, Items) else (option,)
+        flags = [each for each in inside if isinstance(each, Flags)]
+        if flags and all(
+            isinstance(e, Flags) and e.true_when == flags[0].true_when for e in inside
+        ):
+            return Flags(flags[0].turn, flags[0].true_when, batched=False)
+        result = conditions.computed_from(inside)
+        result.about |= set(flags)
+        return result
+
+    return transform(m.content(value), reduce)
+
+
+def store_in_array(m: Machine, array: Unknown, key: Value, value: Value, site: Site) -> None:
+    """`array[key] = value`."""
+    if isinstance(array, Array) and array.zeros is not None:
+        first = key.items[0] if isinstance(key, Items) and key.form == "tuple" else key
+        if integer(first) == 0 and any(isinstance(v, Observation) for v in options(value)):
+            array.padding = value
+        else:
+            array.zeros = array.padding = None
+
+
+def note_unknown_receiver(m: Machine, name: str, arguments: Arguments, site: Site) -> None:
+    """Whatever has a `predict` or a `step`, it cannot want a whole result tuple."""
+    first = arguments.first()
+    if first is not None and name == "predict":
+        m.use(first, "predict", site)
+    elif first is not None and name == "step":
+        stepping.note_action(m, first, site)

@@ -1,0 +1,239 @@
+"""The interpreter's state, and the operations that all of its parts share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import libcst as cst
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.events import Event, Purpose, Use
+from sb3lint.analysis.sites import Context, Frame, Site
+from sb3lint.analysis.store import Store
+from sb3lint.analysis.values import (
+    NONE,
+    Arguments,
+    Choice,
+    Class,
+    Condition,
+    Entries,
+    Entry,
+    Function,
+    Guards,
+    Items,
+    Module,
+    Mutable,
+    Owner,
+    Turn,
+    Unknown,
+    Value,
+    options,
+)
+from sb3lint.project.workspace import Project
+from sb3lint.sources.document import Document
+
+_MAX_FREEZE_DEPTH = 4
+_MAX_WORK = 30_000
+
+
+class Machine(ABC):
+    """One analysis of one file. Nothing in it outlives that, so the order of files is moot."""
+
+    def __init__(self, document: Document, project: Project) -> None:
+        self.project = project
+        self.versions = project.versions
+        self.main = Module(document.path, document)
+        self.modules: dict[Path, Module] = {document.path: self.main}
+        self.store = Store()
+        self.context = Context(Frame(self.main, self.store.mark()), self.main.scope)
+        self.alive = True
+        """False from a `return`, `break` or `raise` until another path is taken up."""
+        self.module_name = Unknown("depends on how the file is run")
+        self.is_main = Unknown("depends on how the file is run")
+        self.importing = True
+        """The checked file's own top level is running."""
+        self.detached = 0
+        """In a function run without a caller: objects older than this may be in any state."""
+        self.pasted = False
+        """A library name was used that the file never imports."""
+
+        self.events: list[Event] = []
+        self.seen: dict[cst.CSTNode, list[tuple[Site, Value]]] = defaultdict(list)
+        """Each time: an attribute's owner, a call's result, an argument, or what is unpacked."""
+        self.functions: list[Function] = []
+        self.classes: list[Class] = []
+        self.visited: set[cst.CSTNode] = set()
+        self.registry: dict[str, Arguments] = {}
+        self.memo: dict[Any, Any] = {}
+
+        self.calls: dict[tuple[cst.CSTNode, cst.CSTNode], int] = defaultdict(int)
+        self.work = 0
+        """The statements run for the current statement of an entry point."""
+        self.activity = 0
+        """Counts whatever could make another pass of a loop turn out differently."""
+        self.thrown = 0
+        self.tested: list[Unknown] = []
+        self.draws: list[Site] = []
+        self.last_turn: Turn | None = None
+
+    @abstractmethod
+    def evaluate(self, node: cst.BaseExpression) -> Value: ...
+
+    @abstractmethod
+    def execute(self, node: cst.CSTNode) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, arguments: Arguments, site: Site) -> Value: ...
+
+    @abstractmethod
+    def attribute(self, owner: Value, name: str, site: Site) -> Value: ...
+
+    @abstractmethod
+    def load(self, module: Module) -> None:
+        """Run a project module's top level, if that has not been started."""
+
+    @property
+    def out_of_fuel(self) -> bool:
+        return self.work > _MAX_WORK
+
+    @property
+    def runs_on_import(self) -> bool:
+        """This code would also run if the checked file were imported."""
+        return self.importing and self.store.facts.get(self.is_main.condition) is not True
+
+    def site(self, node: cst.CSTNode) -> Site:
+        return Site(node, self.context)
+
+    def emit(self, event: Event) -> None:
+        self.activity += 1
+        self.events.append(event)
+
+    def use(self, value: Value, purpose: Purpose, site: Site, key: Value | None = None) -> None:
+        if value.tracked:
+            for option in options(value):
+                if option.tracked:
+                    self.emit(Use(site, option, purpose, key))
+
+    def get(self, owner: Owner, key: str) -> Value | None:
+        value = owner.slots.get(key)
+        return None if value is None else self.store.live(value)
+
+    def new_list(self, items: Sequence[Value], length: int | None, site: Site) -> Mutable:
+        return Mutable(Items("list", tuple(items), length, site))
+
+    def content(self, value: Value) -> Value:
+        """What a list or dict holds now; any other value as it is."""
+        if isinstance(value, Mutable):
+            return self.store.live(value.slots["content"])
+        if isinstance(value, Choice) and any(isinstance(v, Mutable) for v, _ in value.options):
+            return transform(value, self.content)
+        return value
+
+    def frozen(self, value: Value, depth: int = 0) -> Value:
+        """The value with the lists and dicts in it replaced by their present contents."""
+        value = self.content(self.store.live(value))
+        if depth > _MAX_FREEZE_DEPTH:
+            return value
+        if isinstance(value, Choice):
+            return transform(value, lambda option: self.frozen(option, depth + 1))
+        if isinstance(value, Items):
+            items = tuple(self.frozen(item, depth + 1) for item in value.items)
+            return Items(value.form, items, value.length, value.origin)
+        if isinstance(value, Entries):
+            return Entries(self._frozen_entries(value.entries, depth + 1), value.open, value.origin)
+        return value
+
+    def _frozen_entries(self, entries: Any, depth: int) -> dict[Any, Entry]:
+        return {k: Entry(self.frozen(e.value, depth), e.site) for k, e in entries.items()}
+
+    def freeze(self, arguments: Arguments) -> Arguments:
+        positional = [Entry(self.frozen(e.value), e.site) for e in arguments.positional]
+        return Arguments(positional, self._frozen_entries(arguments.keywords, 0), arguments.open)
+
+    def narrowed(self, arguments: Arguments) -> Arguments:
+        """The arguments, less the alternatives that the current path rules out."""
+        for value in list(arguments.values()):
+            if isinstance(value, Choice):
+                arguments = arguments.replacing(value, self.store.live(value))
+        return arguments
+
+    def assume(self, guards: Guards) -> None:
+        self.store.assume(guards)
+        # A later join forgets facts, so what they say about an episode is written down now.
+        for core in {condition.turn.env.core for condition, _ in guards if condition.turn}:
+            self.store.set(core, "#episode", self.get(core, "#episode"))
+
+    def branch(self, arms: Iterable[Callable[[], Value]]) -> Value:
+        """Run each arm from the current state, then go on from those that finish."""
+        store, context = self.store, self.context
+        mark = store.mark()
+        paths = []
+        for arm in arms:
+            self.alive = True
+            value = arm()
+            if self.alive:
+                paths.append(store.capture(mark, value))
+            store.undo(mark)
+            self.context = context
+        self.alive = bool(paths)
+        return store.join(paths) if paths else NONE
+
+    def each(self, value: Value, action: Callable[[Value], Value]) -> Value:
+        """Do `action` for everything that `value` may be, each on a path of its own."""
+        if not isinstance(value, Choice):
+            return action(value)
+
+        def arm(option: Value, guards: Guards) -> Callable[[], Value]:
+            def run() -> Value:
+                self.assume(guards)
+                return action(option)
+
+            return run
+
+        arms = [arm(option, g) for option, g in value.options if self.store.possible(g)]
+        return self.branch(arms) if arms else action(Unknown("is not set on this path"))
+
+    def each_argument(
+        self, value: Value | None, arguments: Arguments, action: Callable[[Arguments], Value]
+    ) -> Value:
+        """`each`, over one of the arguments."""
+        if not isinstance(value, Choice):
+            return action(arguments)
+        return self.each(
+            value, lambda option: action(self.narrowed(arguments.replacing(value, option)))
+        )
+
+    @contextmanager
+    def aside(self, *, doubtful: bool = False) -> Iterator[None]:
+        """Run something for its events and its result, leaving existing objects as they are."""
+        mark, context, alive = self.store.mark(), self.context, self.alive
+        self.context = context._replace(
+            passes=(), controls=(), doubtful=doubtful or context.doubtful, handlers=()
+        )
+        self.alive = True
+        yield
+        self.store.undo(mark, keep_new_objects=True)
+        self.context, self.alive = context, alive
+
+    def raises(self, error: str) -> None:
+        """This path raises `error`. Unless it has a way round that, it goes on as if mended."""
+        for handler in reversed(self.context.handlers):
+            if handler.catches(error):
+                if self.alive:
+                    handler.raised.append(self.store.capture(handler.mark, NONE))
+                self.alive = False
+                self.thrown += 1
+                return
+
+    def note_cut(self, passes: int = 1) -> None:
+        """The innermost loops are left here, or an env in them is reset."""
+        context = self.context
+        for each in context.passes[len(context.passes) - min(passes, len(context.passes)) :]:
+            each.loop.cuts.extend(context.controls[each.controls :])
+            if context.doubtful:
+                each.loop.cuts.append(Condition())

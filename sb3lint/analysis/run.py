@@ -1,0 +1,117 @@
+"""The conclusions about one file, and the questions that rules may ask of them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import libcst as cst
+
+from sb3lint.analysis.entry_points import run_file
+from sb3lint.analysis.events import Event, Use
+from sb3lint.analysis.interpreter import Interpreter
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Value, options
+from sb3lint.project.workspace import Project
+from sb3lint.sources.document import Document
+
+E = TypeVar("E", bound=Event)
+
+MAX_OTHER_FILES = 12
+"""A word that more files mention is too common to say who uses this file's function."""
+
+
+class Analysis:
+    def __init__(
+        self,
+        document: Document,
+        project: Project,
+        *,
+        watched: Sequence[cst.CSTNode] = (),
+        others: dict[Path, Analysis | None] | None = None,
+    ) -> None:
+        self.document = document
+        self.project = project
+        self.versions = project.versions
+        self._others = {document.path: self} if others is None else others
+        machine = Interpreter(document, project)
+        machine.watched = {node: [] for node in watched}
+        run_file(machine)
+        self.values = machine.watched
+        self.pasted = machine.pasted
+        """It rests on a library name that the file never imports."""
+        self.seen = machine.seen
+        self._events: dict[type[Event], list[Event]] = defaultdict(list)
+        self._order = {event: index for index, event in enumerate(machine.events)}
+        for event in machine.events:
+            self._events[type(event)].append(event)
+
+    def events(self, kind: type[E]) -> list[E]:
+        """The events of one class, in the order in which they were seen."""
+        return self._events.get(kind, [])  # type: ignore[return-value]
+
+    def after(self, event: Event, kind: type[E]) -> list[E]:
+        return [other for other in self.events(kind) if self._order[other] > self._order[event]]
+
+    def before(self, event: Event, kind: type[E]) -> list[E]:
+        return [other for other in self.events(kind) if self._order[other] < self._order[event]]
+
+    def first(self, events: Iterable[Event]) -> Event | None:
+        return min(events, key=self._order.__getitem__, default=None)
+
+    def at(self, node: cst.CSTNode, kind: type[E]) -> list[E]:
+        return [event for event in self.events(kind) if event.site.node is node]
+
+    def values_at(self, node: cst.CSTNode) -> list[Value]:
+        """All that an attribute's owner, a call's result, an argument or an unpacking may be."""
+        return [option for _, value in self.seen.get(node, ()) for option in options(value)]
+
+    @cached_property
+    def _uses(self) -> dict[cst.CSTNode, list[Use]]:
+        found = defaultdict(list)
+        for use in self.events(Use):
+            if use.value.origin is not None:
+                found[use.value.origin.node].append(use)
+        return found
+
+    def uses(self, value: Value) -> list[Use]:
+        """The uses of this value, and of those like it that the same expression gave."""
+        found = self._uses.get(value.origin.node, []) if value.origin else []
+        return [use for use in found if type(use.value) is type(value)]
+
+    def of(self, path: Path) -> Analysis | None:
+        """Another file of the project, as it would be checked on its own."""
+        if path not in self._others:
+            document = self.project.document(path)
+            self._others[path] = document and Analysis(
+                document, self.project.for_file(document), others=self._others
+            )
+        return self._others[path]
+
+    def elsewhere(self, *words: str) -> list[Analysis] | None:
+        """The other files that mention all these words; None if there are too many to read."""
+        paths = self.project.files_mentioning(*words)
+        return None if len(paths) > MAX_OTHER_FILES else list(filter(None, map(self.of, paths)))
+
+    def outside_callers(self, site: Site) -> list[Analysis] | None:
+        """The other files that may call a function of this file on the way to `site`."""
+        found: list[Analysis] = []
+        for name in dict.fromkeys(self._entry_names(site)):
+            path = self.document.path
+            module = path.parent.name if path.stem == "__init__" else path.stem
+            # A caller names the module, unless a package passes the name on.
+            passed_on = any(p.stem == "__init__" for p in self.project.files_mentioning(module))
+            more = self.elsewhere(name) if passed_on else self.elsewhere(name, module)
+            if more is None:
+                return None
+            found += more
+        return list(dict.fromkeys(found))
+
+    def _entry_names(self, site: Site) -> Iterator[str]:
+        for each in site.stack():
+            function = each.frame.function
+            if function and each.document is self.document and not self.document.is_notebook:
+                yield function.owner.name if function.owner else function.name

@@ -1,0 +1,198 @@
+"""The program's state along one path, with the means to go back and to join paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from sb3lint.analysis.choices import choose, contradict
+from sb3lint.analysis.values import (
+    NO_GUARDS,
+    Choice,
+    Condition,
+    Guards,
+    Owner,
+    Unknown,
+    Value,
+    tick,
+)
+
+Key = tuple[Owner, Any]
+
+_COMPOUNDS = "compounds"
+_MAX_COMPOUNDS = 8
+_MAX_EXCLUSIVE_CHECK = 6
+
+
+class Mark(NamedTuple):
+    length: int
+    serial: int
+
+
+class Path(NamedTuple):
+    """What one path changed since a mark, and the value that it ended with."""
+
+    changes: dict[Key, Any]
+    value: Value
+
+
+class Store:
+    """Every write is logged, so a branch costs what it changes, not what exists."""
+
+    def __init__(self) -> None:
+        self._log: list[tuple[Owner, Any, Any]] = []
+        self._facts = Owner()
+        self.facts = self._facts.slots
+
+    def set(self, owner: Owner, key: Any, value: Any) -> None:
+        slots = owner.slots
+        self._log.append((owner, key, slots.get(key)))
+        if value is None:
+            slots.pop(key, None)
+        else:
+            slots[key] = value
+
+    def mark(self) -> Mark:
+        return Mark(len(self._log), tick())
+
+    def undo(self, mark: Mark, *, keep_new_objects: bool = False) -> None:
+        log = self._log
+        newest = mark.serial if keep_new_objects else float("inf")
+        while len(log) > mark.length:
+            owner, key, old = log.pop()
+            if owner.serial > newest:
+                continue
+            if old is None:
+                owner.slots.pop(key, None)
+            else:
+                owner.slots[key] = old
+
+    def capture(self, mark: Mark, value: Value) -> Path:
+        entries = self._log[mark.length :]
+        return Path({(o, k): o.slots.get(k) for o, k, _ in entries if not o.finished}, value)
+
+    def previous(self, mark: Mark) -> dict[Key, Value | None]:
+        """For each slot written since the mark, what it held then."""
+        entries = reversed(self._log[mark.length :])
+        return {(o, k): old for o, k, old in entries if o is not self._facts and not o.finished}
+
+    def assume(self, guards: Guards) -> None:
+        for condition, outcome in guards:
+            if condition not in self.facts:
+                self.set(self._facts, condition, outcome)
+                if condition.cases:
+                    known = (*self.facts.get(_COMPOUNDS, ()), condition.cases[outcome])
+                    self.set(self._facts, _COMPOUNDS, known[-_MAX_COMPOUNDS:])
+
+    def forget_facts(self) -> None:
+        for key in list(self.facts):
+            self.set(self._facts, key, None)
+
+    def note_test_of(self, subjects: Iterable[Value]) -> None:
+        """Record that the path rests on a test of these values that was not understood."""
+        for subject in subjects:
+            self.set(self._facts, subject, tick())
+
+    def possible(self, guards: Guards) -> bool:
+        facts = self.facts
+        for condition, outcome in guards:
+            known = facts.get(condition)
+            if known is not None:
+                if known != outcome:
+                    return False
+            elif condition.cases and not any(map(self._allows, condition.cases[outcome])):
+                return False
+        return not any(
+            all(contradict(case, guards) for case in cases) for cases in facts.get(_COMPOUNDS, ())
+        )
+
+    def _allows(self, guards: Guards) -> bool:
+        return all(self.facts.get(condition, outcome) == outcome for condition, outcome in guards)
+
+    def _in_doubt(self, guards: Guards) -> bool:
+        """A later test of what chose this option may have ruled it out."""
+        facts = self.facts
+        return any(
+            facts.get(subject, 0) > condition.serial
+            for condition, _ in guards
+            if condition not in facts
+            for subject in condition.subjects
+        )
+
+    def live(self, value: Value) -> Value:
+        """The value, less what the current path rules out or casts doubt on."""
+        if not self.facts:
+            return value
+        if not isinstance(value, Choice):
+            return self._unless_tested(value) if value.tracked else value
+        kept = [
+            (self._trusted(option, guards), guards)
+            for option, guards in value.options
+            if self.possible(guards)
+        ]
+        if len(kept) == 1:
+            return kept[0][0]
+        if not kept:
+            return Unknown("is not set on this path")
+        return value if tuple(kept) == value.options else Choice(tuple(kept))
+
+    def _trusted(self, option: Value, guards: Guards) -> Value:
+        if not isinstance(option, Unknown) and self._in_doubt(guards):
+            return Unknown("depends on a condition that is tested again here", option.origin)
+        return self._unless_tested(option) if option.tracked else option
+
+    def _unless_tested(self, value: Value) -> Value:
+        if value in self.facts:
+            return Unknown("is under a test that the analysis cannot interpret", value.origin)
+        return value
+
+    def join(self, paths: Sequence[Path]) -> Value:
+        """Go on from all of these paths, which left the current state; return their value."""
+        if len(paths) == 1:
+            for (owner, key), value in paths[0].changes.items():
+                if not owner.finished:
+                    self.set(owner, key, value)
+            return paths[0].value
+        guards: list[Guards] = []
+
+        def chosen(values: Sequence[Value | None]) -> Value:
+            guards[:] = guards or self._distinguish(paths)
+            return choose([(v, g) for v, g in zip(values, guards, strict=True) if v is not None])
+
+        for slot in dict.fromkeys(slot for path in paths for slot in path.changes):
+            owner, key = slot
+            if owner.finished:
+                continue
+            before = owner.slots.get(key)
+            values = [path.changes.get(slot, before) for path in paths]
+            if owner is self._facts:
+                if all(value == values[0] for value in values):
+                    self.set(owner, key, values[0])
+                continue
+            present = [value for value in values if value is not None]
+            if all(value is present[0] for value in present):
+                self.set(owner, key, present[0] if present else None)
+            else:
+                self.set(owner, key, chosen(values))
+        results = [path.value for path in paths]
+        return results[0] if all(each is results[0] for each in results) else chosen(results)
+
+    def _distinguish(self, paths: Sequence[Path]) -> list[Guards]:
+        """For each path, conditions that hold on it and on no other."""
+        found: list[Guards] = [
+            frozenset(
+                (key, outcome)
+                for (_, key), outcome in path.changes.items()
+                if type(key) is Condition and outcome is not None
+            )
+            for path in paths
+        ]
+        common = frozenset.intersection(*found)
+        found = [guards - common for guards in found]
+        few = len(paths) <= _MAX_EXCLUSIVE_CHECK
+        if few and all(contradict(one, other) for one, other in combinations(found, 2)):
+            return found
+        conditions = {condition for condition, _ in NO_GUARDS.union(*found)}
+        selector = Condition(frozenset(s for each in conditions for s in each.subjects))
+        return [guards | {(selector, index)} for index, guards in enumerate(found)]

@@ -1,0 +1,299 @@
+"""Modules, functions, classes and the arguments that they are called with."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values.core import Entry, Owner, Value, tick
+from sb3lint.knowledge.schema import Symbol
+from sb3lint.sources.document import Document
+
+
+class Scope(Owner):
+    """The variables of a module, a class body or one call."""
+
+    captured = False
+    is_class = False
+    redirects: Mapping[str, Scope] = {}
+    """Where its `global` and `nonlocal` names live."""
+
+    def __init__(self, parent: Scope | None) -> None:
+        self.parent = parent
+        self.slots = {}
+        self.serial = tick()
+
+    @cached_property
+    def history(self) -> dict[str, set[Hashable]]:
+        """The kinds of env or model that each variable has held."""
+        return {}
+
+
+class Module(Value):
+    """A module of the project. A namespace package has no document."""
+
+    def __init__(self, path: Path, document: Document | None) -> None:
+        self.path = path
+        self.document = document
+        self.scope = Scope(None)
+        self.started = False
+        self.stars: list[Value] = []
+        self.search_path: tuple[Path, ...] = ()
+
+    @property
+    def source(self) -> Document:
+        assert self.document is not None
+        return self.document
+
+
+class Imported(Value):
+    """A name imported from a project module, which is read only once the name is used."""
+
+    def __init__(self, module: Module, name: str, origin: Site) -> None:
+        self.module = module
+        self.name = name
+        self.origin = origin
+
+
+class External(Value):
+    """A dotted name outside the project."""
+
+    def __init__(self, name: str, symbol: Symbol | None, origin: Site | None = None) -> None:
+        self.name = name
+        self.symbol = symbol
+        self.origin = origin
+
+    @property
+    def kind(self) -> Hashable:
+        return self.symbol.key if self.symbol else self.name
+
+
+class Function(Value):
+    origin: Site
+    binding = "method"
+    """Or "static", "class", "property", "context"."""
+    abstract = False
+    owner: Class | None = None
+    setter: Function | None = None
+    captures: Mapping[str, Value] = {}
+    """For one made in a loop: what the variables that it reads held at the time."""
+
+    def __init__(
+        self, node: cst.FunctionDef | cst.Lambda, origin: Site, defaults: Mapping[str, Value]
+    ) -> None:
+        self.node = node
+        self.origin = origin
+        self.defaults = defaults
+
+    @property
+    def name(self) -> str:
+        return self.node.name.value if isinstance(self.node, cst.FunctionDef) else "lambda"
+
+    @property
+    def kind(self) -> Hashable:
+        return self.node
+
+    @property
+    def positional(self) -> list[cst.Param]:
+        return [*self.node.params.posonly_params, *self.node.params.params]
+
+    def takes(self, keyword: str) -> bool:
+        params = self.node.params
+        named = (*params.params, *params.kwonly_params)
+        return params.star_kwarg is not None or any(p.name.value == keyword for p in named)
+
+
+class Class(Value):
+    """A class of the project."""
+
+    origin: Site
+    is_record = False
+    """A dataclass or the like, whose annotated names are its constructor's parameters."""
+
+    def __init__(
+        self, node: cst.ClassDef, origin: Site, scope: Scope, bases: Sequence[Value]
+    ) -> None:
+        self.node = node
+        self.origin = origin
+        self.scope = scope
+        self.fields: dict[str, Site] = {}
+        self.instances: list[Instance] = []
+        parents = [base for base in bases if isinstance(base, Class)]
+        lineage = [self, *(each for parent in parents for each in parent.mro)]
+        self.mro: list[Class] = list(dict.fromkeys(reversed(lineage)))[::-1]
+        symbols = [b.symbol if isinstance(b, Class | External) else None for b in bases]
+        self.symbol: Symbol | None = next((s for s in symbols if s is not None), None)
+        """The library class that it derives from."""
+        imports = [b.named_at if isinstance(b, Class) else b.origin for b in bases]
+        pairs = zip(imports, symbols, strict=True)
+        self.named_at: Site | None = next((at for at, symbol in pairs if symbol), None)
+        """The import that the library class came from."""
+        self.opaque: bool = any(map(_hides_members, bases))
+        """It has a base of which nothing is known."""
+
+    @property
+    def name(self) -> str:
+        return self.node.name.value
+
+    @property
+    def kind(self) -> Hashable:
+        return self.node
+
+    @property
+    def outline(self) -> syntax.ClassOutline:
+        return syntax.outline(self.origin.document, self.node)
+
+    @cached_property
+    def volatile(self) -> frozenset[str]:
+        """The attributes that a method other than `__init__` assigns."""
+        return frozenset(name for each in self.mro for name in each.outline.writers)
+
+    def find(self, name: str, after: Class | None = None) -> Value | None:
+        start = self.mro.index(after) + 1 if after in self.mro else 0
+        for each in self.mro[start:]:
+            if name in each.scope.slots:
+                found: Value = each.scope.slots[name]
+                return found
+        return None
+
+    def method(self, name: str, after: Class | None = None) -> Function | None:
+        found = self.find(name, after)
+        return found if isinstance(found, Function) else None
+
+    def declares(self, name: str) -> bool:
+        return any(name in c.scope.slots or name in c.outline.attributes for c in self.mro)
+
+    @property
+    def is_dynamic(self) -> bool:
+        """Its instances may have attributes that its source does not show."""
+        return self.opaque or any(each.outline.dynamic for each in self.mro)
+
+
+_PLAIN_BASES = ("builtins.object", "abc.", "typing.", "typing_extensions.")
+
+
+def _hides_members(base: Value) -> bool:
+    if isinstance(base, Class):
+        return base.opaque
+    if isinstance(base, External):
+        plain = base.name.startswith(_PLAIN_BASES) or base.name.endswith(
+            (".EzPickle", ".RecordConstructorArgs")
+        )
+        return base.symbol is None and not plain
+    return True
+
+
+class Instance(Value, Owner):
+    """An object of a project class, of a library class, or of a class that is not known."""
+
+    origin: Site
+    presumed = False
+    """Only an annotation or a base class says what it is."""
+    declared = False
+    """An annotation or a setting says what it is."""
+    settled = False
+    """It is what some method would make. What has happened to it since is not known."""
+    shaken = False
+    """Code that the analysis cannot see may call its methods at any time."""
+
+    def __init__(self, origin: Site, symbol: Symbol | None, cls: Class | None = None) -> None:
+        self.origin = origin
+        self.symbol = symbol
+        self.cls = cls
+        self.slots = {}
+        self.serial = tick()
+
+    @property
+    def class_name(self) -> str | None:
+        return self.cls.name if self.cls else self.symbol.name if self.symbol else None
+
+    def is_a(self, *names: str) -> bool:
+        """Whether it derives from a library class of one of these bare names."""
+        if self.symbol is None:
+            return False
+        return any(key.rpartition(".")[2] in names for key in (self.symbol.key, *self.symbol.bases))
+
+    def has_own(self, name: str) -> bool | None:
+        """Whether the object itself has the attribute; None if that cannot be told."""
+        if name in self.slots or (self.cls and self.cls.declares(name)):
+            return True
+        if self.symbol and name in self.symbol.attributes:
+            return True
+        if self.cls is None:
+            return False if self.symbol and self.symbol.attributes and not self.presumed else None
+        return None if self.cls.is_dynamic or self.presumed else False
+
+
+class Method(Value):
+    """A method with its receiver. Without a `function`, the library's own is meant."""
+
+    def __init__(
+        self, receiver: Value, name: str, function: Function | None = None, inherited: bool = False
+    ) -> None:
+        self.receiver = receiver
+        self.name = name
+        self.function = function
+        self.inherited = inherited
+
+
+class Super(Value):
+    def __init__(self, receiver: Instance | Class, after: Class) -> None:
+        self.receiver = receiver
+        self.after = after
+
+
+@dataclass(slots=True)
+class Arguments:
+    positional: list[Entry] = field(default_factory=list)
+    keywords: dict[str, Entry] = field(default_factory=dict)
+    open: bool = False
+    """There may be more, from a `*` or `**` that is not fully known."""
+
+    def values(self) -> Iterable[Value]:
+        return (entry.value for entry in (*self.positional, *self.keywords.values()))
+
+    def named(self, parameters: Sequence[str]) -> Arguments:
+        """The same, with the positional ones under the names that they bind."""
+        by_name = dict(zip(parameters, self.positional, strict=False))
+        rest = self.positional[len(parameters) :]
+        return Arguments(rest, {**by_name, **self.keywords}, self.open)
+
+    def get(self, name: str) -> Value | None:
+        entry = self.keywords.get(name)
+        return entry.value if entry else None
+
+    def at(self, index: int) -> Value | None:
+        return self.positional[index].value if index < len(self.positional) else None
+
+    def first(self) -> Value | None:
+        return next(iter(self.values()), None)
+
+    def lacks(self, name: str) -> bool:
+        return name not in self.keywords and not self.open
+
+    def replacing(self, old: Value, new: Value) -> Arguments:
+        def swap(entry: Entry) -> Entry:
+            return Entry(new, entry.site) if entry.value is old else entry
+
+        keywords = {name: swap(entry) for name, entry in self.keywords.items()}
+        return Arguments([swap(entry) for entry in self.positional], keywords, self.open)
+
+    @staticmethod
+    def of(site: Site, *positional: Value, **keywords: Value) -> Arguments:
+        return Arguments(
+            [Entry(value, site) for value in positional],
+            {name: Entry(value, site) for name, value in keywords.items()},
+        )
+
+
+class Partial(Value):
+    def __init__(self, target: Value, arguments: Arguments, origin: Site) -> None:
+        self.target = target
+        self.arguments = arguments
+        self.origin = origin

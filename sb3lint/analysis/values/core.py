@@ -1,0 +1,258 @@
+"""The values that any Python program has."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sb3lint.analysis.sites import Site
+
+if TYPE_CHECKING:
+    from sb3lint.analysis.values.results import Turn
+
+tick = itertools.count(1).__next__
+
+HOLE = "\0"
+"""Stands for the unknown parts of a `Text`."""
+
+
+class Value:
+    origin: Site | None = None
+    tracked = False
+    """It is an env, a model or something that came from one."""
+
+    @property
+    def kind(self) -> Hashable:
+        """Equal for two values that the same code can handle in the same way."""
+        return type(self)
+
+
+class Owner:
+    """Something with state. Its slots are written through the store, which can undo that."""
+
+    serial = 0
+    finished = False
+
+    @cached_property
+    def slots(self) -> dict[Any, Any]:
+        return {}
+
+
+class Condition:
+    """Something that is true on some paths and false on others."""
+
+    limit: float | None = None
+    """It compares a loop counter with this number."""
+    counts = False
+    turn: Turn | None = None
+    """It is about whether this step ended its episode."""
+    cases: Mapping[int, tuple[Guards, ...]] | None = None
+    """For a compound condition: the ways in which it can have each outcome."""
+
+    def __init__(self, subjects: frozenset[Value] = frozenset()) -> None:
+        self.subjects = subjects
+        self.serial = tick()
+
+
+Guards = frozenset[tuple[Condition, int]]
+NO_GUARDS: Guards = frozenset()
+
+
+class Unknown(Value, Owner):
+    """A value that is never reported on. It has an identity, so that tests on it correlate."""
+
+    about: frozenset[Value] = frozenset()
+    """Tracked values that testing it would say something about."""
+    subjects: frozenset[Value] | None = None
+    """For the result of a comparison or the like: the values that it was computed from."""
+    maker: str | None = None
+    """The dotted name of the outside function or class that it comes from."""
+    whole: Unknown | None = None
+    member: Hashable = None
+
+    def __init__(self, why: str = "", origin: Site | None = None) -> None:
+        self.why = why
+        self.origin = origin
+
+    @cached_property
+    def parts(self) -> dict[Hashable, Unknown]:
+        return {}
+
+    @cached_property
+    def condition(self) -> Condition:
+        return Condition(self.subjects or frozenset((self,)))
+
+    def part(self, key: Hashable) -> Unknown:
+        """An attribute or item of it: the same one each time."""
+        found = self.parts.get(key)
+        if found is None:
+            found = self.parts[key] = Unknown(self.why, self.origin)
+            found.about = self.about
+            found.whole, found.member = self, key
+        return found
+
+
+class Count(Unknown):
+    """A number that grows from pass to pass of a loop."""
+
+    def __init__(self, at_least: float) -> None:
+        super().__init__("changes in a loop")
+        self.at_least = at_least
+
+
+class Array(Unknown):
+    """A NumPy array or a tensor."""
+
+    source: Value | None = None
+    """The list that it was made from."""
+    numbers: tuple[float | None, ...] | None = None
+    """Its items, if it was made from a flat list."""
+    zeros: Value | None = None
+    """It was made as zeros, and this is the length of its first axis."""
+    padding: Value | None = None
+    """Its first row is this observation, and the rest is zeros."""
+
+
+class Generator(Unknown):
+    """A source of random numbers."""
+
+
+class Const(Value):
+    def __init__(self, value: Any, origin: Site | None = None) -> None:
+        self.value = value
+        self.origin = origin
+
+    @property
+    def kind(self) -> Hashable:
+        return (Const, type(self.value), self.value)
+
+
+class Text(Unknown):
+    """A string or a path of which some parts are known."""
+
+    def __init__(self, pattern: str, origin: Site | None = None) -> None:
+        super().__init__("is computed at run time", origin)
+        self.pattern = pattern
+
+
+class Choice(Value):
+    """One of a few values, each with the conditions under which it is the one."""
+
+    def __init__(self, options: tuple[tuple[Value, Guards], ...]) -> None:
+        self.options = options
+        self.tracked = any(value.tracked for value, _ in options)
+
+    @property
+    def kind(self) -> Hashable:
+        return frozenset(value.kind for value, _ in self.options)
+
+
+class Items(Value):
+    """The contents of a tuple, list or other iterable at one moment.
+
+    Unless it is `exact`, `items` holds only samples of what is in it.
+    """
+
+    def __init__(
+        self, form: str, items: tuple[Value, ...], length: int | None, origin: Site | None = None
+    ) -> None:
+        self.form = form
+        self.items = items
+        self.length = length
+        self.origin = origin
+        self.tracked = any(item.tracked for item in items)
+
+    @property
+    def exact(self) -> bool:
+        return self.length == len(self.items)
+
+    @property
+    def kind(self) -> Hashable:
+        return (self.form, self.length)
+
+
+class Entry(NamedTuple):
+    value: Value
+    site: Site
+    """Its key, or the argument that gave it."""
+
+
+class Entries(Value):
+    """The contents of a dict at one moment. An open one may hold more."""
+
+    def __init__(
+        self, entries: Mapping[Any, Entry], open: bool = False, origin: Site | None = None
+    ) -> None:
+        self.entries = entries
+        self.open = open
+        self.origin = origin
+        self.tracked = any(entry.value.tracked for entry in entries.values())
+
+    def get(self, key: Hashable) -> Value | None:
+        entry = self.entries.get(key)
+        return entry.value if entry else None
+
+
+class Mutable(Value, Owner):
+    """A list or a dict. Its `Items` or `Entries` are in its one slot."""
+
+    def __init__(self, content: Items | Entries) -> None:
+        self.slots = {"content": content}
+        self.serial = tick()
+        self.origin = content.origin
+
+
+NONE = Const(None)
+TRUE = Const(True)
+FALSE = Const(False)
+
+PLATFORM = Unknown("depends on a library's version or on the process")
+"""In the `about` of anything that was computed from a version number or the like."""
+
+
+def options(value: Value | None) -> list[Value]:
+    """Everything that `value` may be."""
+    if isinstance(value, Choice):
+        return [option for option, _ in value.options]
+    return [] if value is None else [value]
+
+
+def is_none(value: Value | None) -> bool:
+    return isinstance(value, Const) and value.value is None
+
+
+def is_absent(value: Value | None) -> bool:
+    """An argument that was left out, or given as None."""
+    return value is None or is_none(value)
+
+
+def string(value: Value | None) -> str | None:
+    return value.value if isinstance(value, Const) and isinstance(value.value, str) else None
+
+
+def integer(value: Value | None) -> int | None:
+    return value.value if isinstance(value, Const) and type(value.value) is int else None
+
+
+def number(value: Value | None) -> float | None:
+    return value.value if isinstance(value, Const) and type(value.value) in (int, float) else None
+
+
+def boolean(value: Value | None, default: bool | None = None) -> bool | None:
+    """The truth of a constant; `default` if it was left out."""
+    if value is None:
+        return default
+    return bool(value.value) if isinstance(value, Const) else None
+
+
+def pattern(value: Value | None) -> str:
+    """A value as a string, with a `HOLE` for whatever is not known."""
+    if isinstance(value, Text):
+        return value.pattern
+    return str(value.value) if isinstance(value, Const) else HOLE
+
+
+def truth_value(answer: bool) -> Const:
+    return TRUE if answer else FALSE

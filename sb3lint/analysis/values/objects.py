@@ -1,0 +1,264 @@
+"""Envs, models, callbacks and spaces."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values.code import Arguments, Class, Instance
+from sb3lint.analysis.values.core import Const, Value
+from sb3lint.knowledge.algorithms import ALGORITHMS
+from sb3lint.knowledge.schema import AlgorithmFacts, EnvFacts, SpaceFacts, Symbol
+
+if TYPE_CHECKING:
+    from sb3lint.analysis.events import Hook
+
+
+class Space(Value):
+    is_for_actions = False
+    """It was read as an env's `action_space`."""
+
+    def __init__(
+        self,
+        facts: SpaceFacts,
+        package: str | None,
+        origin: Site | None,
+        children: Mapping[str, Value] | None = None,
+    ) -> None:
+        self.facts = facts
+        self.package = package
+        self.origin = origin
+        self.children = children
+        """Of a Dict, where all of its keys are known."""
+        self.named_at: Site | None = None
+        """The import that its class came from."""
+
+    @property
+    def kind(self) -> Hashable:
+        return (Space, self.facts.kind)
+
+
+class Protocol(NamedTuple):
+    """What an env's `step` and `reset` return; None where that is not known."""
+
+    step_values: int | None
+    reset_pair: bool | None
+
+
+NEW_PROTOCOL = Protocol(5, True)
+OLD_PROTOCOL = Protocol(4, False)
+NO_PROTOCOL = Protocol(None, None)
+
+
+class Env(Instance):
+    """A single env, or one wrapper around one."""
+
+    tracked = True
+    inner: Env | None = None
+    protocol: Protocol | None = None
+    """Set where the library decides it. Else its own methods do, or the env inside."""
+    package: str | None = None
+    """"gymnasium" or "gym"."""
+    vague = False
+    """It stands for any number of wrappers around an env that is not known."""
+    made = False
+    """It stands for the wrappers that `make` adds."""
+    facts: EnvFacts | None = None
+    env_id: str | None = None
+    time_limit: Value | None = None
+    render_mode: Value | None = None
+    runner: VecEnv | None = None
+    """The VecEnv that steps this very object."""
+    named_at: Site | None = None
+    """The import that its maker, or its base class, came from."""
+    fetched = False
+    """It was taken out of a VecEnv's `envs`."""
+    hooks: Mapping[str, Hook] = {}
+    """What its own `reset` and `step` were seen to do."""
+    arguments: Arguments | None = None
+    assumes_gym = False
+    """Its protocol rests on taking `gym` to be 0.26."""
+
+    @property
+    def layers(self) -> list[Env]:
+        """Itself and everything inside it, outermost first."""
+        layers = [self]
+        while layers[-1].inner is not None:
+            layers.append(layers[-1].inner)
+        return layers
+
+    @property
+    def core(self) -> Env:
+        return self.layers[-1]
+
+    @property
+    def kind(self) -> Hashable:
+        return (Env, self.known_protocol)
+
+    @property
+    def known_protocol(self) -> Protocol:
+        """The protocol, as far as the methods that decide it have been read."""
+        return next((each.protocol for each in self.layers if each.protocol), NO_PROTOCOL)
+
+    @property
+    def is_wrapper(self) -> bool:
+        return self.inner is not None
+
+    def layer(self, *names: str) -> Env | None:
+        return next((each for each in self.layers if each.is_a(*names)), None)
+
+
+class VecEnv(Instance):
+    """An SB3 VecEnv, or one wrapper around one."""
+
+    tracked = True
+    inner: VecEnv | None = None
+    count: int | None = None
+    members: tuple[Value, ...] = ()
+    """The single envs inside a base VecEnv: each one that is different."""
+    vague = False
+    """It stands for any number of wrappers around a base that is not known."""
+    arguments: Arguments | None = None
+    custom = False
+    """Its class is a third party's, whose methods may take more than SB3's."""
+    hooks: Mapping[str, Hook] = {}
+
+    @property
+    def layers(self) -> list[VecEnv]:
+        layers = [self]
+        while layers[-1].inner is not None:
+            layers.append(layers[-1].inner)
+        return layers
+
+    @property
+    def core(self) -> VecEnv:
+        return self.layers[-1]
+
+    @property
+    def size(self) -> int | None:
+        """The number of envs."""
+        reshaped = any(each.cls and each.cls.declares("num_envs") for each in self.layers[:-1])
+        return None if reshaped else self.core.count
+
+    @property
+    def envs(self) -> list[Env]:
+        """The known single envs inside; none unless all are known."""
+        members = self.core.members
+        envs = [member for member in members if isinstance(member, Env)]
+        return envs if len(envs) == len(members) else []
+
+    def layer(self, *names: str) -> VecEnv | None:
+        return next((each for each in self.layers if each.is_a(*names)), None)
+
+
+class VectorEnv(Instance):
+    """A Gymnasium vector env, which is not a VecEnv."""
+
+    tracked = True
+
+    @property
+    def core(self) -> VectorEnv:
+        return self
+
+
+AnyEnv = Env | VecEnv | VectorEnv
+
+
+class Model(Instance):
+    tracked = True
+    arguments: Arguments | None = None
+    """Of its constructor, or of `load`."""
+    path: str | None = None
+    """The pattern of the path that it was loaded from."""
+
+    @property
+    def kind(self) -> Hashable:
+        return (Model, self.symbol.key if self.symbol else None)
+
+    @property
+    def loaded(self) -> bool:
+        return self.path is not None
+
+    @property
+    def facts(self) -> AlgorithmFacts | None:
+        return algorithm_facts(self.symbol)
+
+    @property
+    def is_sb2(self) -> bool:
+        return self.symbol is not None and self.symbol.package == "stable_baselines"
+
+
+def algorithm_facts(symbol: Symbol | None) -> AlgorithmFacts | None:
+    return ALGORITHMS.get(symbol.key) if symbol else None
+
+
+class Callback(Instance):
+    tracked = True
+    arguments: Arguments | None = None
+    initialised = False
+    """The library's constructor has run on it."""
+
+
+class NoEnv(Const):
+    """The None that a model loaded without an env has in its place."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(None, model.origin)
+        self.model = model
+
+
+class Locals(Value):
+    """A callback's `self.locals`."""
+
+    def __init__(self, model: Value, known: Mapping[str, Value]) -> None:
+        self.model = model
+        self.known = known
+
+
+class Workers(Value):
+    """The `envs` list of a VecEnv."""
+
+    tracked = True
+
+    def __init__(self, vec: VecEnv) -> None:
+        self.vec = vec
+
+
+@dataclass(frozen=True)
+class Normalization:
+    """The state of a VecNormalize at one moment; None where it is not known."""
+
+    layer: VecEnv
+    observations: bool | None
+    training: bool | None
+    statistics: str | None
+    """"fresh", "loaded" or "trained"."""
+
+
+_ROLES: Mapping[str, type[Instance]] = {
+    "env": Env,
+    "wrapper": Env,
+    "vec_env": VecEnv,
+    "vec_wrapper": VecEnv,
+    "vector_env": VectorEnv,
+    "algorithm": Model,
+    "callback": Callback,
+}
+
+
+def instance_type(symbol: Symbol | None, cls: Class | None = None) -> type[Instance]:
+    """What the instances of a class are. One with no library base is what its methods do."""
+    if symbol is not None:
+        return _ROLES.get(symbol.role, Instance)
+    if cls is not None and cls.method("step") and cls.method("reset"):
+        has_spaces = cls.declares("action_space") and cls.declares("observation_space")
+        if not cls.declares("num_envs") and (has_spaces or cls.outline.steps_like_gymnasium):
+            return Env
+    return Instance
+
+
+FRESH = Const("fresh")
+LOADED = Const("loaded")
+TRAINED = Const("trained")

@@ -1,0 +1,46 @@
+"""Checking one file: analyse it, then ask each rule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sb3lint import explain
+from sb3lint.analysis import beliefs
+from sb3lint.analysis.run import Analysis
+from sb3lint.findings import Finding
+from sb3lint.project.workspace import Project
+from sb3lint.rules import placement
+from sb3lint.rules.catalogue import RULES
+from sb3lint.sources.document import Document
+from sb3lint.sources.stack import run_deep
+
+
+@dataclass(frozen=True)
+class Checked:
+    findings: list[Finding]
+    """Sorted, and before `noqa` is applied."""
+    calls: int
+    unknown_receivers: int
+    """Of those `step`, `reset` and `predict` calls, the ones on something that is not known."""
+
+
+def check_document(document: Document, project: Project, codes: frozenset[str]) -> Checked:
+    return run_deep(_check, document, project, codes)
+
+
+def _check(document: Document, project: Project, codes: frozenset[str]) -> Checked:
+    analysis = Analysis(document, project)
+    findings = [each for code in sorted(codes) for each in placement.findings(analysis, code)]
+    if "SB001" in codes:
+        findings += [
+            Finding(str(document.path), span, "SB001", RULES["SB001"].name, message)
+            for span, message in document.problems
+        ]
+    calls = beliefs.driving_calls(analysis)
+    findings.sort(key=lambda finding: finding.order)
+    return Checked(findings, len(calls), list(calls.values()).count(False))
+
+
+def reveal(document: Document, project: Project, cell: int | None, line: int) -> list[str]:
+    """What each env, model and result on a line is believed to be, and why."""
+    return run_deep(explain.line, document, project, cell, line)

@@ -1,0 +1,173 @@
+"""Saying in words what the analysis believes about the values on a line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from sb3lint.analysis import beliefs, syntax
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import (
+    RUNNING,
+    TERMINATED,
+    TRUNCATED,
+    Action,
+    Class,
+    Const,
+    Env,
+    Flags,
+    Function,
+    Info,
+    Instance,
+    Items,
+    Memory,
+    Model,
+    Observation,
+    Prediction,
+    ResetPair,
+    Space,
+    StepResult,
+    Unknown,
+    Value,
+    VecEnv,
+    VectorEnv,
+    Workers,
+    options,
+)
+from sb3lint.project.workspace import Project
+from sb3lint.rules.wording import algorithm, kind_of, listed, place
+from sb3lint.sources.document import Document
+from sb3lint.sources.walk import walk
+
+_OUTCOME_NAMES = {RUNNING: "running", TERMINATED: "terminated", TRUNCATED: "truncated"}
+
+
+def line(document: Document, project: Project, cell: int | None, number: int) -> list[str]:
+    nodes = _expressions_on(document, cell, number)
+    analysis = Analysis(document, project, watched=nodes)
+    found = {node: list(values) for node, values in analysis.values.items()}
+    _add_callers(analysis, found)
+    driven = {syntax.receiver(node) for node in nodes if _is_driving(node)}
+    described = []
+    for node, values in found.items():
+        text = " ".join(document.text(document.span(node)).split())
+        alternatives = [option for value in values for option in options(value)]
+        if node in driven and not alternatives:
+            described.append(f"`{text}`: not reached, as no path that can run leads here")
+        elif node in driven or _is_argument_of_interest(node, alternatives):
+            meanings = dict.fromkeys(describe(analysis, each) for each in alternatives)
+            described.append(f"`{text}`: " + "; or ".join(meanings))
+    return list(dict.fromkeys(described))
+
+
+def _is_driving(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.Attribute) and node.attr.value in (
+        *beliefs.DRIVING,
+        "envs",
+        "learn",
+    )
+
+
+def _is_argument_of_interest(node: cst.CSTNode, values: Sequence[Value]) -> bool:
+    return any(
+        value.tracked
+        or isinstance(value, Space)
+        or (isinstance(node, cst.Call) and _is_opaque(value))
+        for value in values
+    )
+
+
+def _is_opaque(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.maker is not None
+
+
+def _expressions_on(document: Document, cell: int | None, number: int) -> list[cst.CSTNode]:
+    trees = [each.tree for each in document.cells if each.number == cell and each.tree]
+    return [
+        node
+        for tree in trees
+        for node in walk(tree)
+        if isinstance(node, cst.Name | cst.Attribute | cst.Call | cst.Subscript)
+        and document.span(node).line == number
+    ]
+
+
+def _add_callers(analysis: Analysis, found: dict[cst.CSTNode, list[Value]]) -> None:
+    """Where a receiver is a parameter, the files that call the function know more."""
+    for node in filter(_is_driving, list(found)):
+        owner = syntax.receiver(node)
+        visits = analysis.seen.get(node)
+        if owner not in found or not visits or any(map(beliefs.is_known, analysis.values_at(node))):
+            continue
+        callers = analysis.outside_callers(visits[0][0]) or ()
+        given = [value for caller in callers for value in caller.values_at(node)]
+        if any(map(beliefs.is_known, given)):
+            found[owner] = given
+
+
+def describe(analysis: Analysis, value: Value) -> str:
+    where = f" ({place(analysis, value.origin)})" if value.origin else ""
+    if isinstance(value, Unknown):
+        return f"unknown: {value.why or 'is computed at run time'}{where}"
+    if isinstance(value, Instance):
+        how = "presumed from" if value.presumed else "made at"
+        return f"{_instance(value)}; {how} {place(analysis, value.origin)}"
+    return _result(value) + where
+
+
+def _instance(value: Instance) -> str:
+    if isinstance(value, Env):
+        size, pair = value.known_protocol
+        resets = {True: "(obs, info)", False: "the observation", None: "something unknown"}[pair]
+        assumed = ", assuming gym 0.26" if any(layer.assumes_gym for layer in value.layers) else ""
+        returns = f"step() returns {size or 'an unknown number of'} values, reset() {resets}"
+        return f"{kind_of(value)}{_layers(value.layers)}: {returns}{assumed}"
+    if isinstance(value, VecEnv):
+        count = {None: "an unknown number of envs", 1: "1 env"}.get(
+            value.size, f"{value.size} envs"
+        )
+        return f"a VecEnv{_layers(value.layers)} of {count}"
+    if isinstance(value, Model):
+        return f"a {'loaded ' * value.loaded}model of {algorithm(value)}"
+    if isinstance(value, VectorEnv):
+        return kind_of(value)
+    return f"an instance of {value.class_name or 'an unknown class'}"
+
+
+def _layers(layers: Sequence[Env | VecEnv]) -> str:
+    names = [
+        f"make({layer.env_id or '?'})"
+        if isinstance(layer, Env) and layer.made
+        else layer.class_name
+        for layer in layers
+    ]
+    return f" [{' > '.join(filter(None, names))}]" if any(names) else ""
+
+
+def _result(value: Value) -> str:
+    if isinstance(value, StepResult):
+        return f"the {value.size} values of step()"
+    if isinstance(value, Flags):
+        when = listed([_OUTCOME_NAMES[outcome] for outcome in sorted(value.true_when)])
+        return f"{'an array of flags' if value.batched else 'a flag'}, true when {when or 'never'}"
+    if isinstance(value, Observation):
+        return "a batch of observations" if value.axes else "an observation"
+    if isinstance(value, Info):
+        return "a list of info dicts" if value.batched else "an info dict"
+    if isinstance(value, Action):
+        return "a batch of actions" if value.batched else "an action"
+    if isinstance(value, Space):
+        return f"a {value.facts.kind or 'kind of'} space"
+    if isinstance(value, Const):
+        return repr(value.value)
+    plain = {
+        ResetPair: "the (obs, info) pair of reset()",
+        Prediction: "the (action, state) pair of predict()",
+        Memory: "a recurrent state",
+        Workers: "the envs of a VecEnv",
+        Items: "a container",
+        Function: "a function",
+        Class: "a class",
+    }
+    return plain.get(type(value), "neither an env nor a model")

@@ -1,0 +1,192 @@
+"""Turning changes to nodes into edits of the original text."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.findings import Edit, Fix, Span
+from sb3lint.sources.document import Document
+
+_N = TypeVar("_N")
+
+
+class NoFix(Exception):
+    """The code does not have a shape that the fix can rewrite."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise NoFix
+
+
+def expect(node: object, kind: type[_N]) -> _N:
+    if not isinstance(node, kind):
+        raise NoFix
+    return node
+
+
+class Editor:
+    """Collects the edits of one fix."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.edits: list[Edit] = []
+
+    def fix(self, title: str, *, safe: bool) -> Fix:
+        require(self.edits)
+        ordered = sorted(dict.fromkeys(self.edits), key=lambda e: (e.span.start, e.span.end))
+        return Fix(title, safe, tuple(ordered))
+
+    def span(self, node: cst.CSTNode) -> Span:
+        return self.document.span(node, parentheses=True)
+
+    def text(self, node: cst.CSTNode) -> str:
+        return self.document.text(self.span(node))
+
+    def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
+        return self.document.parent(node)
+
+    def enclosing(self, node: cst.CSTNode, kind: type[_N]) -> _N | None:
+        return syntax.enclosing(self.document, node, kind)
+
+    def statement(self, node: cst.CSTNode) -> cst.BaseSmallStatement:
+        return expect(self.enclosing(node, cst.BaseSmallStatement), cst.BaseSmallStatement)  # type: ignore[type-abstract]
+
+    def replace(self, node: cst.CSTNode, text: str) -> None:
+        self.edits.append(Edit(self.span(node), text))
+
+    def replace_between(self, start: Span, end: Span, text: str) -> None:
+        """From where `start` starts to where `end` starts."""
+        self.edits.append(
+            Edit(Span(start.cell, start.line, start.column, end.line, end.column), text)
+        )
+
+    def before(self, node: cst.CSTNode, text: str) -> None:
+        span = self.span(node)
+        self.replace_between(span, span, text)
+
+    def after(self, node: cst.CSTNode, text: str) -> None:
+        end = end_of(self.span(node))
+        self.replace_between(end, end, text)
+
+    def wrap(self, node: cst.CSTNode, opening: str, closing: str) -> None:
+        self.before(node, opening)
+        self.after(node, closing)
+
+    def indent(self, node: cst.CSTNode) -> str:
+        span = self.span(node)
+        line = self.document.line(span.cell, span.line)
+        return line[: len(line) - len(line.lstrip())].rpartition("\f")[2]
+
+    def _shares_line(self, statement: cst.CSTNode) -> bool:
+        parent = self.parent(statement)
+        several = isinstance(parent, cst.SimpleStatementLine) and len(parent.body) > 1
+        return several or isinstance(parent, cst.SimpleStatementSuite)
+
+    def insert_before(self, statement: cst.CSTNode, *lines: str) -> None:
+        """Put simple statements before a statement of any kind."""
+        span = self.span(statement)
+        gap = self.document.newline(span.cell, span.line) + self.indent(statement)
+        gap = "; " if self._shares_line(statement) else gap
+        self.before(statement, "".join(line + gap for line in lines))
+
+    def insert_after(self, statement: cst.CSTNode, *lines: str) -> None:
+        """Put simple statements after a statement, and after the comment on its last line."""
+        if self._shares_line(statement):
+            self.after(statement, "".join(f"; {line}" for line in lines))
+            return
+        span = self.span(statement)
+        gap = self.document.newline(span.cell, span.end_line) + self.indent(statement)
+        column = len(self.document.line(span.cell, span.end_line)) + 1
+        end = Span(span.cell, span.end_line, column, span.end_line, column)
+        self.edits.append(Edit(end, "".join(gap + line for line in lines)))
+
+    def delete(self, statement: cst.CSTNode) -> None:
+        """Remove a statement's lines; leave `pass` where something must stay."""
+        whole = (
+            self.parent(statement) if isinstance(statement, cst.BaseSmallStatement) else statement
+        )
+        block = self.parent(whole) if whole else None
+        span = self.span(statement)
+        if self._shares_line(statement) or len(getattr(block, "body", ())) < 2 or span.line == 1:
+            self.replace(statement, "pass")
+            return
+        start = len(self.document.line(span.cell, span.line - 1)) + 1
+        end = len(self.document.line(span.cell, span.end_line)) + 1
+        self.edits.append(Edit(Span(span.cell, span.line - 1, start, span.end_line, end), ""))
+
+    def remove_item(self, items: Sequence[cst.CSTNode], item: cst.CSTNode) -> None:
+        """Take one out of a comma-separated list."""
+        index = next(i for i, each in enumerate(items) if each is item)
+        span = self.span(item)
+        if index + 1 < len(items):
+            start, end = span, self.span(items[index + 1])
+        elif index > 0:
+            start, end = end_of(self.span(items[index - 1])), end_of(span)
+        else:
+            require(not isinstance(getattr(item, "comma", None), cst.Comma))
+            start, end = span, end_of(span)
+        self.replace_between(start, end, "")
+        between = self.document.text(self.edits[-1].span).replace(self.text(item), "")
+        if "#" in between:
+            # Keep the comment: take only the item, and its comma.
+            self.edits.pop()
+            comma = getattr(item, "comma", None)
+            has_comma = isinstance(comma, cst.Comma)
+            rest = self.document.line(span.cell, span.end_line)[span.end_column - 1 :]
+            require(not has_comma or rest.startswith(","))
+            self.edits.append(Edit(replace(span, end_column=span.end_column + has_comma), ""))
+
+    def add_argument(self, call: cst.Call, text: str) -> None:
+        """Add a keyword argument, before any `**`."""
+        starred = next((argument for argument in call.args if argument.star == "**"), None)
+        if starred is not None:
+            self.before(starred, f"{text}, ")
+        elif call.args:
+            last = call.args[-1].value
+            require(not isinstance(last, cst.GeneratorExp) or last.lpar)
+            self.after(call.args[-1], f", {text}")
+        else:
+            self.before_closing(call, text)
+
+    def before_closing(self, call: cst.Call, text: str) -> None:
+        end = end_of(self.document.span(call))
+        inside = replace(end, column=end.column - 1)
+        self.replace_between(inside, inside, text)
+
+    def quoted(self, text: str, node: cst.CSTNode) -> str:
+        """A string literal that can stand at `node`, even inside an f-string."""
+        outer = self.enclosing(node, cst.FormattedString)
+        return f"'{text}'" if outer is not None and outer.end.startswith('"') else f'"{text}"'
+
+    def names(self, node: cst.CSTNode) -> syntax.Names:
+        """Of the function around `node`, or of the whole document."""
+        return syntax.names(self.document, self.enclosing(node, cst.FunctionDef))
+
+    def is_free(self, name: str, node: cst.CSTNode) -> bool:
+        used = self.names(node)
+        return name not in used.reads and name not in used.bound
+
+    def fresh(self, node: cst.CSTNode, *candidates: str) -> str:
+        """A variable name that means nothing yet at `node`."""
+        numbered = (f"{candidates[0]}_{number}" for number in itertools.count(2))
+        return next(n for n in itertools.chain(candidates, numbered) if self.is_free(n, node))
+
+    def is_read(self, target: cst.CSTNode) -> bool:
+        """Whether anything may read what is assigned to `target`."""
+        if not isinstance(target, cst.Name):
+            return True
+        shared = syntax.declared(self.document, "global") | syntax.declared(
+            self.document, "nonlocal"
+        )
+        return target.value in self.names(target).reads or target.value in shared
+
+
+def end_of(span: Span) -> Span:
+    return Span(span.cell, span.end_line, span.end_column, span.end_line, span.end_column)

@@ -1,0 +1,60 @@
+"""Taking the first value out of the pair that `reset` or `predict` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Use
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Bundle, integer
+from sb3lint.findings import Fix
+from sb3lint.fixes import unpacking
+from sb3lint.fixes.editor import Editor, expect, require
+
+
+def take_first(analysis: Analysis, pair: Bundle, what: str, editor: Editor) -> Fix:
+    call = pair.origin.node
+    opened = [use for use in analysis.uses(pair) if use.purpose in ("part", "type")]
+    if opened:
+        _take_apart_once(editor, pair, opened)
+        return editor.fix(f"Unpack the {what} here", safe=False)
+    unpacking.take_first(editor, call)
+    return editor.fix(
+        f"Take the {what} out of the pair", safe=not _goes_far(analysis, pair, editor)
+    )
+
+
+def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:
+    """Whether the pair may also reach code that is not seen, and that needs it whole."""
+    if any(use.purpose == "other" for use in analysis.uses(pair)):
+        return True
+    statement = editor.statement(pair.origin.node)
+    is_local = isinstance(statement, cst.Assign) and isinstance(
+        statement.targets[0].target, cst.Name
+    )
+    if pair.origin.frame.function is None or is_local:
+        return False
+    others = analysis.outside_callers(pair.origin)
+    uses = [use for other in others or () for use in other.uses(pair)]
+    return others is None or any(use.purpose in ("part", "type", "other") for use in uses)
+
+
+def _take_apart_once(editor: Editor, pair: Bundle, opened: Sequence[Use]) -> None:
+    """Where the code also writes `x[0]` and `x[1]`, these become the two unpacked names."""
+    statement = expect(editor.parent(pair.origin.node), cst.Assign)
+    target = expect(statement.targets[0].target, cst.Name)
+    second = (
+        editor.fresh(target, "info", "extra") if any(integer(u.key) == 1 for u in opened) else "_"
+    )
+    require(
+        len(statement.targets) == 1 and (second != "_" or "_" not in editor.names(target).reads)
+    )
+    for use in opened:
+        item = expect(use.site.node, cst.Subscript)
+        same_run = use.site.frame is pair.origin.frame and use.site.loop is pair.origin.loop
+        require(same_run and use.key and syntax.dotted(item.value) == target.value)
+        editor.replace(item, second if integer(use.key) == 1 else target.value)
+    editor.after(target, f", {second}")

@@ -1,0 +1,57 @@
+"""Which of the project's env classes are held to Gymnasium's protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Call, Construct, Handover, Hook
+from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, Observation, options
+
+
+def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
+    for event in analysis.events(Construct):
+        env = event.instance
+        if isinstance(env, Env) and name in env.hooks:
+            yield event, env, env.hooks[name]
+
+
+def stacks(analysis: Analysis) -> list[Env]:
+    """Every env that the library has wrapped, made or been given."""
+    made = [each for call in analysis.events(Call) for each in options(call.result)]
+    handed = [event.env for event in analysis.events(Handover)]
+    return [*handed, *(each for each in made if isinstance(each, Env))]
+
+
+def reaches_sb3(analysis: Analysis, env: Env) -> bool:
+    """Whether SB3 drives it, with no class of the project in between to adapt it."""
+    return any(
+        env is next((layer for layer in event.env.layers if layer.hooks), None)
+        for event in analysis.events(Handover)
+    )
+
+
+def drops_info(hook: Hook) -> bool:
+    """A wrapper's `reset` that takes the inner pair apart, and returns the observation alone."""
+    values = protocols.returned(hook)
+    inner = [v.turn.env for v in values if isinstance(v, Observation) and v.turn.is_reset]
+    return any(isinstance(env, Env) and env.known_protocol.reset_pair for env in inner)
+
+
+def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) -> bool:
+    if env.package != "gymnasium" or env.cls is None or analysis.versions.sb3.version < (2,):
+        return False
+    if reaches_sb3(analysis, env):
+        return True
+    step = env.hooks.get("step")
+    if env.is_wrapper and step is not None and protocols.step_size(step) == 4:
+        if not syntax.unpacks_into(step.function.node, 4):
+            return False
+    if env.is_wrapper and hook is not None and drops_info(hook):
+        return False
+    hooks = [hook] if hook else env.hooks.values()
+    return not any(
+        syntax.returns_by_setting(each.function.node, env.cls.volatile) for each in hooks
+    )

@@ -1,0 +1,67 @@
+"""How far a report can be trusted, given everything else that reaches the same code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Env, Instance, Unknown, Value, VecEnv, is_none
+from sb3lint.rules.base import Report
+
+
+class Support(Enum):
+    FULL = "every value seen there is of this kind"
+    PARTIAL = "some value there is not known"
+    MIXED = "the code also works, as it is, on another kind of value"
+    REFUTED = "the subject was only presumed, and every caller says otherwise"
+
+
+def assumes_gym(report: Report) -> bool:
+    subject = report.subject
+    if not isinstance(subject, Env):
+        return False
+    deciding = next((layer for layer in subject.layers if layer.protocol and not layer.cls), None)
+    return deciding is not None and deciding.assumes_gym
+
+
+def support(analysis: Analysis, report: Report) -> Support:
+    if report.basis is None:
+        return Support.FULL
+    node, value = report.basis
+    here = _compare(analysis.values_at(node), value)
+    subject, site = report.subject, report.at
+    made_here = subject is not None and not subject.presumed and _is_local(subject, site)
+    if made_here or site.frame.function is None or (report.fix is None and not _presumed(subject)):
+        return here
+    callers = analysis.outside_callers(site)
+    if callers is None:
+        return Support.PARTIAL if here is Support.FULL and not _declared(subject) else here
+    given = [each for caller in callers for each in caller.values_at(node)]
+    known = [each for each in given if each.tracked]
+    if _presumed(subject) and known and all(each.kind != value.kind for each in known):
+        return Support.REFUTED
+    outside = _compare(known if _declared(subject) else given, value)
+    return max(here, outside, key=list(Support).index)
+
+
+def _presumed(subject: Instance | None) -> bool:
+    layers = subject.layers if isinstance(subject, Env | VecEnv) else [subject]
+    return any(layer is not None and layer.presumed for layer in layers)
+
+
+def _declared(subject: Instance | None) -> bool:
+    return subject is not None and subject.declared
+
+
+def _is_local(subject: Instance, site: Site) -> bool:
+    """It was made by the function that uses it, or by something that this function called."""
+    return any(each.frame is site.frame for each in subject.origin.stack())
+
+
+def _compare(values: Sequence[Value], expected: Value) -> Support:
+    others = [value for value in values if value.kind != expected.kind and not is_none(value)]
+    if any(not isinstance(value, Unknown) for value in others):
+        return Support.MIXED
+    return Support.PARTIAL if others else Support.FULL

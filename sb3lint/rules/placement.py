@@ -1,0 +1,121 @@
+"""From a rule's reports to findings: which stand, on which line, and with what fix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+
+import libcst as cst
+
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
+from sb3lint.findings import Finding, Related, Span
+from sb3lint.fixes.editor import Editor, NoFix
+from sb3lint.rules import certainty
+from sb3lint.rules.base import Report
+from sb3lint.rules.catalogue import RULES
+from sb3lint.rules.certainty import Support
+from sb3lint.rules.wording import kind_of, place
+from sb3lint.sources.document import Document
+
+_ASSUMED_GYM = " (assuming gym 0.26: set `--gym-version` if it is older)"
+
+
+def reports(analysis: Analysis, code: str) -> Iterator[Report]:
+    """Those that lie on a path which is known to run, with no way round the error."""
+    check = getattr(import_module(RULES[code].module), "check", None)
+    for report in check(analysis) if check else ():
+        site = report.event.site
+        if not site.context.doubtful and not (report.raises and site.catches(report.raises)):
+            yield report
+
+
+def findings(analysis: Analysis, code: str) -> list[Finding]:
+    found: dict[tuple[cst.CSTNode, cst.CSTNode], Finding | None] = {}
+    elsewhere: dict[Document, set[cst.CSTNode]] = {}
+    for report in reports(analysis, code):
+        anchor = _anchor(analysis, report)
+        if anchor is None or (anchor.node, report.at.node) in found:
+            continue
+        finding = None
+        if anchor is report.at or not _stands_elsewhere(analysis, code, report, elsewhere):
+            finding = _finding(analysis, code, report, anchor)
+        found[anchor.node, report.at.node] = finding
+    distinct = {(f.span, f.message): f for f in reversed(found.values()) if f is not None}
+    return list(distinct.values())
+
+
+def _anchor(analysis: Analysis, report: Report) -> Site | None:
+    candidates = (report.at, *report.event.site.stack())
+    return next((site for site in candidates if site.document is analysis.document), None)
+
+
+def _stands_elsewhere(
+    analysis: Analysis, code: str, report: Report, known: dict[Document, set[cst.CSTNode]]
+) -> bool:
+    """Whether another file on the way has this finding of its own, without this file's help."""
+    sites = (*report.at.stack(), *report.event.site.stack())
+    for document in dict.fromkeys(site.document for site in sites):
+        if document is analysis.document:
+            continue
+        if document not in known:
+            other = analysis.of(document.path)
+            known[document] = {each.at.node for each in reports(other, code)} if other else set()
+        if report.at.node in known[document]:
+            return True
+    return False
+
+
+def _finding(analysis: Analysis, code: str, report: Report, anchor: Site) -> Finding | None:
+    is_here = anchor is report.at
+    support = certainty.support(analysis, report) if is_here else Support.PARTIAL
+    if support is Support.REFUTED:
+        return None
+    message = report.message if is_here else f"In {place(analysis, report.at)}: {report.message}"
+    assumed = certainty.assumes_gym(report)
+    fix = None
+    if is_here and report.fix is not None and support is not Support.MIXED:
+        with suppress(NoFix):
+            fix = report.fix(Editor(analysis.document))
+            if assumed or analysis.pasted or support is not Support.FULL:
+                fix = replace(fix, safe=False)
+    span = _span(anchor)
+    path = str(analysis.document.path)
+    related = tuple(_related(report, anchor))
+    return Finding(
+        path, span, code, RULES[code].name, message + _ASSUMED_GYM * assumed, related, fix
+    )
+
+
+def _span(site: Site) -> Span:
+    node = site.node
+    if isinstance(node, cst.FunctionDef | cst.ClassDef):
+        node = node.name
+    elif isinstance(parent := site.document.parent(node), cst.AssignTarget) and isinstance(
+        node, cst.Tuple | cst.List
+    ):
+        node = site.document.parent(parent) or node
+    return site.document.span(node)
+
+
+def _related(report: Report, anchor: Site) -> Iterator[Related]:
+    evidence = [(report.at, "the code to change"), *report.evidence]
+    if subject := report.subject:
+        what = kind_of(subject).partition(" ")[2]
+        evidence.append(
+            (
+                subject.origin,
+                f"the {what} {'is declared' if subject.presumed else 'comes from'} here",
+            )
+        )
+    evidence.append((report.event.site, "it goes wrong here"))
+    own = _span(anchor)
+    shown = {(anchor.document, own.cell, line) for line in range(own.line, own.end_line + 1)}
+    for site, message in evidence:
+        if site is not None:
+            span = _span(site)
+            if (site.document, span.cell, span.line) not in shown:
+                shown.add((site.document, span.cell, span.line))
+                yield Related(str(site.document.path), span, message)

@@ -1,0 +1,23 @@
+"""What SB201 and SB901 share."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from sb3lint.analysis.events import Access
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import VecEnv
+
+
+def is_any_vec_env(analysis: Analysis, access: Access) -> bool:
+    """Whether the owner is a parameter that promises to take any VecEnv, and has no caller."""
+    vec = access.owner
+    if not (isinstance(vec, VecEnv) and vec.vague and vec.declared and vec.presumed):
+        return False
+    is_parameter = isinstance(vec.origin.document.parent(vec.origin.node), cst.Param)
+    entry = vec.origin.frame.caller
+    uncalled = entry is not None and isinstance(entry.node, cst.FunctionDef)
+    if not (is_parameter and uncalled):
+        return False
+    callers = analysis.outside_callers(access.site)
+    return callers is not None and not any(each.values_at(access.site.node) for each in callers)

@@ -1,0 +1,158 @@
+"""Names and attributes that a library has dropped: what SB701, SB702 and SB704 share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Access, Named
+from sb3lint.analysis.language import imports
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Env, VecEnv
+from sb3lint.findings import Fix
+from sb3lint.fixes import importing
+from sb3lint.fixes.editor import Editor, NoFix, expect, require
+from sb3lint.knowledge.history import REMOVED_ATTRIBUTES
+from sb3lint.knowledge.schema import Removal
+from sb3lint.rules.base import Report
+from sb3lint.rules.wording import dotted_version
+
+_TITLES = {"stable_baselines3": "SB3", "gymnasium": "Gymnasium"}
+
+
+def by_import(events: Iterable[Named]) -> dict[cst.CSTNode, list[Named]]:
+    """The events of import statements, by statement."""
+    found: dict[cst.CSTNode, list[Named]] = {}
+    for event in events:
+        node = event.site.node
+        statement = event.site.document.parent(node) if isinstance(node, cst.ImportAlias) else node
+        if isinstance(statement, cst.Import | cst.ImportFrom):
+            found.setdefault(statement, []).append(event)
+    return found
+
+
+def _successor(analysis: Analysis, name: str) -> tuple[str | None, Removal]:
+    gone = imports.removal(name, analysis.versions)
+    assert gone is not None
+    old, removal = gone
+    return removal.successor and removal.successor + name[len(old) :], removal
+
+
+def _message(analysis: Analysis, package: str, name: str) -> str:
+    successor, removal = _successor(analysis, name)
+    way = f"Use `{successor}`" if successor else removal.advice
+    return f"`{name}` has been gone since {_TITLES[package]} {dotted_version(removal.since)}. {way}"
+
+
+def of_names(analysis: Analysis, package: str) -> Iterator[Report]:
+    gone = [
+        event
+        for event in analysis.events(Named)
+        if event.name.startswith(f"{package}.") and imports.removal(event.name, analysis.versions)
+    ]
+    imported: set[str] = set()
+    for statement, events in by_import(filter(_fails, gone)).items():
+        imported.update(event.name for event in events)
+        yield Report(
+            events[0].site.at(statement),
+            events[0],
+            _message(analysis, package, events[0].name),
+            raises="ImportError",
+            fix=partial(_fix_removed_import, analysis, statement, events),
+        )
+    nodes = {event.site.node for event in gone}
+    for event in gone:
+        node = event.site.node
+        is_outermost = (
+            isinstance(node, cst.Attribute) and event.site.document.parent(node) not in nodes
+        )
+        if is_outermost and not any(f"{event.name}.".startswith(f"{each}.") for each in imported):
+            message = _message(analysis, package, event.name)
+            yield Report(
+                event.site,
+                event,
+                message,
+                "AttributeError",
+                fix=partial(_fix_attribute, analysis, event),
+            )
+
+
+def _fails(event: Named) -> bool:
+    """SB3 keeps a stub of `HER`, which fails only when it is called."""
+    unused = "HER" not in syntax.names(event.site.document, None).reads
+    return not (event.name == "stable_baselines3.HER" and unused)
+
+
+def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:
+    removals = [_successor(analysis, event.name)[1] for event in events]
+    lost = {keyword for removal in removals for keyword in removal.renamed_keywords}
+    given = {
+        syntax.dotted(node.keyword) or node.star
+        for node in syntax.nodes_of(analysis.document, None)
+        if isinstance(node, cst.Arg)
+    }
+    require(not lost & given)
+    return not any(removal.advice for removal in removals)
+
+
+def _fix_removed_import(
+    analysis: Analysis, statement: cst.CSTNode, events: Sequence[Named], editor: Editor
+) -> Fix:
+    successors = {event.name: _successor(analysis, event.name)[0] for event in events}
+    return fix_import(statement, successors, _is_plain_move(analysis, events), editor)
+
+
+def fix_import(
+    statement: cst.CSTNode, successors: Mapping[str, str | None], safe: bool, editor: Editor
+) -> Fix:
+    known = {name: successor for name, successor in successors.items() if successor}
+    require(len(known) == len(successors))
+    if isinstance(statement, cst.Import):
+        for alias in statement.names:
+            if alias.evaluated_name in known:
+                importing.retarget_module(editor, alias, known[alias.evaluated_name])
+    else:
+        by_name = {name.rpartition(".")[2]: successor for name, successor in known.items()}
+        importing.retarget_from(editor, expect(statement, cst.ImportFrom), by_name)
+    return editor.fix("Import it from its new place", safe=safe)
+
+
+def _fix_attribute(analysis: Analysis, event: Named, editor: Editor) -> Fix:
+    successor = _successor(analysis, event.name)[0]
+    if successor is None:
+        raise NoFix
+    importing.retarget_attribute(
+        editor, expect(event.site.node, cst.Attribute), event.name, successor
+    )
+    return editor.fix(f"Use `{successor}`", safe=_is_plain_move(analysis, [event]))
+
+
+def of_attributes(analysis: Analysis, package: str) -> Iterator[Report]:
+    versions = analysis.versions
+    version = (versions.gymnasium if package == "gymnasium" else versions.sb3).version
+    for access in analysis.events(Access):
+        owner = access.owner
+        if access.found is not False or access.written or not isinstance(owner, Env | VecEnv):
+            continue
+        for layer in owner.layers:
+            key = layer.symbol.key if layer.symbol else ""
+            removal = REMOVED_ATTRIBUTES.get((key, access.name))
+            if removal and key.startswith(f"{package}.") and version >= removal.since:
+                way = f"Use `{removal.successor}`" if removal.successor else removal.advice
+                yield Report(
+                    access.site,
+                    access,
+                    f"`{layer.class_name}.{access.name}` has been gone since {_TITLES[package]}"
+                    f" {dotted_version(removal.since)}. {way}",
+                    raises="AttributeError",
+                    fix=partial(_rename, access.site.node, removal.successor),
+                )
+
+
+def _rename(node: cst.CSTNode, successor: str | None, editor: Editor) -> Fix:
+    require(successor)
+    editor.replace(expect(node, cst.Attribute).attr, successor or "")
+    return editor.fix(f"Use `{successor}`", safe=True)
