@@ -11,7 +11,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 def build():
     return DummyVecEnv([lambda: gym.make("CartPole-v1")])
 """
-USER = "from factory import build\n\nprint(build().envs[0])\n"
+USER = 'from factory import build\nif __name__ == "__main__":\n    print(build().envs[0])\n'
 SUBPROC = FACTORY.replace("return Dummy", "return Subproc")
 
 
