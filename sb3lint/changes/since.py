@@ -64,7 +64,11 @@ class Revision:
         if not before:
             return list(findings)
 
-        earlier, old_document = check(sorted(set(before.values())))
+        try:
+            earlier, old_document = check(sorted(set(before.values())))
+        except UsageError as error:
+            cause = str(error).replace(f"{old_top}{os.sep}", "")
+            raise UsageError(f"--changed-since: at commit {self.commit[:12]}, {cause}") from error
         new, _ = matching.unmatched(
             [_key(before.get(files[item.path], item.path), item, document) for item in findings],
             [_key(item.path, item, old_document) for item in earlier],

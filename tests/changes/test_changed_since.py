@@ -152,3 +152,9 @@ def test_it_needs_git_and_one_repository(repo, tmp_path):
     assert "cannot run git" in refusal(repo, *HEAD, PATH=str(plain))
     commit(plain, {})
     assert "separate repositories" in refusal(tmp_path, *HEAD, "repo", "plain")
+
+
+def test_bad_settings_in_the_old_tree_are_named_by_their_commit(repo):
+    commit(repo, {"pyproject.toml": "[tool.sb3lint]\nx = 1\n"})
+    message = refusal(write(repo, {"pyproject.toml": ""}), *HEAD)
+    assert f"at commit {git(repo, 'rev-parse', 'HEAD')[:12]}, pyproject.toml" in message
