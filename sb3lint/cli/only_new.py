@@ -29,9 +29,8 @@ class NotInBaseline:
     def __call__(self, document: Document, findings: list[Finding]) -> list[Finding]:
         for baseline, files in self.baselines:
             if document.path in files:
-                return baseline.partition(findings, lambda _: document, (), lambda _: frozenset())[
-                    0
-                ]
+                new, _ = baseline.partition(findings, lambda _: document, (), lambda _: frozenset())
+                return new
         return findings
 
 
@@ -62,6 +61,7 @@ class OnlyNew:
             result.warnings += [f"obsolete baseline entry: {entry}" for entry in obsolete]
         if self._revision is not None:
             new &= set(map(id, self._revision.introduced(result.findings, document, self._check)))
+        result.hidden = len(result.findings) - len(new)
         result.findings = [finding for finding in result.findings if id(finding) in new]
 
     def _selected(self, path: Path) -> frozenset[str]:

@@ -49,6 +49,7 @@ class Output:
             unknown_receivers=result.unknown_receivers,
             unsafe_fixes=bool(invocation.option("unsafe-fixes")),
             color=self._color and for_people,
+            hidden=result.hidden,
         )
         if invocation.flags.statistics:
             from sb3lint.reports import statistics

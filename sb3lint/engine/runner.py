@@ -27,6 +27,7 @@ class Result:
 
     findings: list[Finding] = field(default_factory=list)
     unknown_receivers: int = 0
+    hidden: int = 0
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)

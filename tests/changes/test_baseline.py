@@ -53,6 +53,13 @@ def test_another_mistake_in_place_of_the_old_one_is_new(project):
     assert found(project, *USE) == [("a.py", 6, "SB101")]
 
 
+def test_the_summary_counts_what_is_hidden(project):
+    assert "no new findings (2 older not shown)." in sb3lint(project, *USE).stdout
+    write(project, {"c.py": FAULTY})
+    assert "1 new finding (2 older not shown)." in sb3lint(project, *USE).stdout
+    assert "3 files: 3 findings." in sb3lint(project).stdout
+
+
 def test_a_copy_of_an_accepted_line_is_new(project):
     copy = f'def f():\n    env = gym.make("CartPole-v1")\n    env.reset()\n    {STEP}'
     write(project, {"a.py": FAULTY.replace("\n\n", "\n" + copy), "c.py": FAULTY})

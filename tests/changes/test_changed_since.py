@@ -32,6 +32,11 @@ def test_only_the_added_finding_is_reported(repo):
     assert found(repo, *HEAD) == [("a.py", 7, "SB101")]
 
 
+def test_the_summary_counts_the_older_findings(repo):
+    write(repo, {"a.py": FAULTY + NEW_LINE})
+    assert "1 new finding (2 older not shown)." in sb3lint(repo, *HEAD).stdout
+
+
 def test_a_break_in_an_untouched_file_is_reported(repo):
     commit(repo, {"factory.py": FACTORY, "use.py": USER})
     commit(repo, {"factory.py": SUBPROC})
