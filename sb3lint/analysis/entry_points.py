@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
+from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import callbacks, presumed, protocols
 from sb3lint.analysis.machine import Machine
@@ -16,6 +16,7 @@ from sb3lint.analysis.values import (
     Function,
     Instance,
     Value,
+    instance_type,
     tick,
 )
 from sb3lint.sources.walk import walk
@@ -31,7 +32,11 @@ def run_file(m: Machine) -> None:
                 continue
             _run_uncalled(m, function)
     for cls in m.classes:
-        if not cls.instances and cls.symbol is not None and cls.node not in m.visited:
+        if (
+            not cls.instances
+            and instance_type(cls.symbol, cls) is not Instance
+            and cls.node not in m.visited
+        ):
             with m.aside():
                 _receiver(m, cls, _start(m, cls.origin))
 
@@ -58,6 +63,11 @@ def _run_uncalled(m: Machine, function: Function) -> None:
     node, cls = function.node, function.owner
     m.visited.add(node)
     if isinstance(node, cst.Lambda) and not any(isinstance(n, cst.Call) for n in walk(node.body)):
+        return
+    held = next(iter(cls.instances), None) if cls else None
+    if not relevance.is_relevant(m, function, held) and not (
+        cls and relevance.holds_rl(function, cls)
+    ):
         return
     with m.aside():
         site = _start(m, function.origin)

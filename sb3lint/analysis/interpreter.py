@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import libcst as cst
 
+from sb3lint.analysis import relevance
 from sb3lint.analysis.language import (
     assignment,
     attributes,
@@ -19,6 +20,7 @@ from sb3lint.analysis.language import (
     loops,
     names,
     patterns,
+    switches,
 )
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Context, Frame, Site
@@ -72,7 +74,9 @@ class Interpreter(Machine, cst.CSTVisitor):
         module.started = True
         if module.document is None and module.path.suffix in (".py", ".ipynb"):
             module.document = self.project.document(module.path)
-        if module.document is None:
+        if module.document is None or not (
+            module is self.main or relevance.is_worth_reading(self, module)
+        ):
             return
         # An import happens once, whichever path first needs it: it has a store of its own.
         saved = self.store, self.context, self.alive, self.detached, self.work
@@ -153,7 +157,10 @@ class Interpreter(Machine, cst.CSTVisitor):
                 self.execute(node.orelse if isinstance(node.orelse, cst.If) else node.orelse.body)
             return NONE
 
-        conditions.test(self, node.test).choose(self, arm)
+        test = conditions.test(self, node.test)
+        if len(test.ways) == 1:
+            switches.try_other_setting(self, node.test, test, arm)
+        test.choose(self, arm)
 
     def visit_Match(self, node: cst.Match) -> None:
         patterns.match_statement(self, node)

@@ -77,6 +77,11 @@ class Machine(ABC):
         self.activity = 0
         """Counts whatever could make another pass of a loop turn out differently."""
         self.thrown = 0
+        self.pruned = 0
+        """Counts the tests that could go only one way."""
+        self.objects_bound = 0
+        self.masked = 0
+        """Envs and models older than this are not known, in code that a switch has turned off."""
         self.tested: list[Unknown] = []
         self.draws: list[Site] = []
         self.last_turn: Turn | None = None

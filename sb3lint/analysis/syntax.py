@@ -13,13 +13,13 @@ from weakref import WeakKeyDictionary
 import libcst as cst
 
 from sb3lint.sources.document import Document
-from sb3lint.sources.walk import children, walk
+from sb3lint.sources.walk import walk
 
 _Node = TypeVar("_Node")
 _Fact = TypeVar("_Fact")
 
 
-def _remembered(compute: Callable[[Document, _Node], _Fact]) -> Callable[[Document, _Node], _Fact]:
+def remembered(compute: Callable[[Document, _Node], _Fact]) -> Callable[[Document, _Node], _Fact]:
     memory: WeakKeyDictionary[Document, dict[Any, _Fact]] = WeakKeyDictionary()
 
     @wraps(compute)
@@ -56,6 +56,11 @@ def leaves(target: cst.CSTNode) -> Iterator[cst.CSTNode]:
         yield target
 
 
+_BINDING = frozenset(
+    {cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName}
+)
+
+
 def _targets(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     if isinstance(node, cst.Assign):
         for each in node.targets:
@@ -71,40 +76,50 @@ class Names:
     reads: Counter[str] = field(default_factory=Counter)
     bound: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
+    """The attributes that it assigns on `self`."""
+    has_imports: bool = False
 
     @property
     def read(self) -> set[str]:
         return set(self.reads)
 
 
-@_remembered
+@remembered
 def names(document: Document, scope: cst.CSTNode | None) -> Names:
     """The names that a function, or with None the whole document, reads and binds."""
     found = Names()
     not_reads: set[cst.CSTNode] = set()
     for node in nodes_of(document, scope):
-        if isinstance(node, cst.Name):
+        if type(node) is cst.Name:
             if node not in not_reads:
                 found.reads[node.value] += 1
-        elif isinstance(node, cst.Attribute):
+        elif type(node) is cst.Attribute:
             not_reads.add(node.attr)
             found.attributes.add(node.attr.value)
-        elif isinstance(node, cst.Arg):
+        elif type(node) is cst.Arg:
             not_reads.update([node.keyword] if node.keyword else [])
-        elif isinstance(node, cst.Param | cst.FunctionDef | cst.ClassDef):
+        elif type(node) is cst.Param or type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
             not_reads.add(node.name)
             found.bound.add(node.name.value)
-        elif isinstance(node, cst.ImportAlias):
+        elif type(node) is cst.ImportAlias:
+            found.has_imports = True
             found.bound.add((dotted(node.name) or "").partition(".")[0])
-        else:
-            bound = [target for target in _targets(node) if isinstance(target, cst.Name)]
+        elif type(node) in _BINDING:
+            targets = list(_targets(node))
+            found.written.update(
+                target.attr.value
+                for target in targets
+                if isinstance(target, cst.Attribute) and dotted(target.value) == "self"
+            )
+            bound = [target for target in targets if isinstance(target, cst.Name)]
             found.bound.update(target.value for target in bound)
             if not isinstance(node, cst.AugAssign):
                 not_reads.update(bound)
     return found
 
 
-@_remembered
+@remembered
 def declared(document: Document, keyword: str) -> frozenset[str]:
     """The names that any `global`, or any `nonlocal`, statement lists."""
     if f"{keyword} " not in document.code:
@@ -124,13 +139,13 @@ _DRIVING = re.compile(
 )
 
 
-@_remembered
+@remembered
 def driven(document: Document, _: None) -> frozenset[str]:
     """The attributes on which the document calls something that an env or a model has."""
     return frozenset(name for found in _DRIVING.findall(document.code) for name in found)
 
 
-@_remembered
+@remembered
 def _word_counts(document: Document, _: None) -> Counter[str]:
     return Counter(re.findall(r"\w+", document.code))
 
@@ -145,21 +160,51 @@ def _statements_of(document: Document) -> Iterator[cst.CSTNode]:
             yield from statements(cell.tree, nested=True)
 
 
+_SCOPES = (cst.FunctionDef, cst.ClassDef)
+_BLOCKS: dict[type[cst.CSTNode], tuple[str, ...]] = {
+    **dict.fromkeys((cst.Module, cst.IndentedBlock, cst.With, cst.Else, cst.Finally), ("body",)),
+    **dict.fromkeys((cst.SimpleStatementLine, cst.SimpleStatementSuite, *_SCOPES), ("body",)),
+    **dict.fromkeys((cst.ExceptHandler, cst.ExceptStarHandler, cst.MatchCase), ("body",)),
+    **dict.fromkeys((cst.If, cst.For, cst.While), ("orelse", "body")),
+    **dict.fromkeys((cst.Try, cst.TryStar), ("finalbody", "orelse", "handlers", "body")),
+    cst.Match: ("cases",),
+}
+"""The fields that hold statements, last first."""
+
+
 def statements(root: cst.CSTNode, *, nested: bool = False) -> Iterator[cst.CSTNode]:
     """The statements and clauses under `root`; with `nested`, those of inner functions too."""
     pending = [root]
     while pending:
         node = pending.pop()
         yield node
-        if isinstance(node, cst.BaseSmallStatement):
-            continue
-        if nested or node is root or not isinstance(node, cst.FunctionDef | cst.ClassDef):
-            inner = [each for each in children(node) if not isinstance(each, cst.BaseExpression)]
-            pending.extend(reversed(inner))
+        kind = type(node)
+        if nested or node is root or kind not in _SCOPES:
+            for name in _BLOCKS.get(kind, ()):
+                inner = getattr(node, name)
+                if inner is not None:
+                    pending += inner[::-1] if type(inner) in (tuple, list) else [inner]
 
 
 def returns(function: cst.CSTNode) -> list[cst.Return]:
     return [node for node in statements(function) if isinstance(node, cst.Return)]
+
+
+@remembered
+def returns_in(_: Document, function: cst.CSTNode) -> list[cst.Return]:
+    return returns(function)
+
+
+_WEIGHTS = {cst.For: 15, cst.While: 15, cst.If: 2, cst.Try: 2}
+
+
+@remembered
+def cost(_: Document, function: cst.CSTNode) -> int:
+    """Roughly how much work it is to run a function's own statements."""
+    return sum(
+        _WEIGHTS.get(type(node), isinstance(node, cst.BaseSmallStatement))
+        for node in statements(function)
+    )
 
 
 def is_stub(function: cst.CSTNode) -> bool:
@@ -184,11 +229,11 @@ class ClassOutline:
     steps_like_gymnasium: bool = False
 
 
-_CONSTRUCTORS = ("__init__", "__post_init__")
+CONSTRUCTORS = ("__init__", "__post_init__")
 _DYNAMIC_MEMBERS = ("__getattr__", "__getattribute__", "__setattr__")
 
 
-@_remembered
+@remembered
 def outline(_: Document, node: cst.ClassDef) -> ClassOutline:
     found = ClassOutline()
     for method in statements(node):
@@ -214,7 +259,7 @@ def _note_writes(found: ClassOutline, method: cst.FunctionDef, receiver: str) ->
         for target in _targets(statement):
             if isinstance(target, cst.Attribute) and dotted(target.value) == receiver:
                 found.attributes.add(target.attr.value)
-                if name not in _CONSTRUCTORS:
+                if name not in CONSTRUCTORS:
                     found.writers.setdefault(target.attr.value, []).append(name)
                     if isinstance(value, cst.Call | cst.Name | cst.IfExp | cst.Attribute):
                         found.builders.setdefault(target.attr.value, []).append(name)

@@ -69,6 +69,8 @@ _MAKERS: Mapping[str, tuple[Maker, ...]] = {
     for name in names.split()
 }
 
+PACKAGES = frozenset(name.partition(".")[0] for name in _MAKERS)
+
 
 def maker(dotted: str) -> tuple[Maker, ...]:
     """The first row whose condition holds decides; if none does, the result is unknown."""

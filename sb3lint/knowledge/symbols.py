@@ -13,6 +13,10 @@ from sb3lint.knowledge.schema import Symbol
 
 _PACKAGES = tables("modules")["packages"]
 
+LIBRARIES = frozenset(
+    {"gym", "gymnasium", "sb3_contrib", "sbx", "stable_baselines", "stable_baselines3"}
+)
+
 MODULES: frozenset[str] = frozenset(" ".join(_PACKAGES.values()).split())
 
 _DISTINCTIVE_FUNCTIONS = frozenset(

@@ -33,18 +33,22 @@ def reports(analysis: Analysis, code: str) -> Iterator[Report]:
 
 
 def findings(analysis: Analysis, code: str) -> list[Finding]:
-    found: dict[tuple[cst.CSTNode, cst.CSTNode], Finding | None] = {}
+    """One for each place in the file. Mistakes in other files gather on the call that causes them."""
+    found: dict[cst.CSTNode, Finding] = {}
+    done: set[tuple[cst.CSTNode, cst.CSTNode]] = set()
     elsewhere: dict[Document, set[cst.CSTNode]] = {}
     for report in reports(analysis, code):
         anchor = _anchor(analysis, report)
-        if anchor is None or (anchor.node, report.at.node) in found:
+        if anchor is None or (anchor.node, report.at.node) in done:
             continue
-        finding = None
-        if anchor is report.at or not _stands_elsewhere(analysis, code, report, elsewhere):
-            finding = _finding(analysis, code, report, anchor)
-        found[anchor.node, report.at.node] = finding
-    distinct = {(f.span, f.message): f for f in reversed(found.values()) if f is not None}
-    return list(distinct.values())
+        done.add((anchor.node, report.at.node))
+        if anchor is not report.at and _stands_elsewhere(analysis, code, report, elsewhere):
+            continue
+        if finding := _finding(analysis, code, report, anchor):
+            first = found.setdefault(anchor.node, finding)
+            related = tuple(dict.fromkeys(first.related + finding.related))
+            found[anchor.node] = replace(first, related=related)
+    return list(found.values())
 
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:

@@ -154,8 +154,8 @@ def unsettle(m: Machine, instance: Instance) -> None:
     if instance.cls is None:
         return
     for name, value in list(instance.slots.items()):
-        if isinstance(value, Mutable) and isinstance(content := m.content(value), Items):
-            m.store.set(value, "content", Items(content.form, content.items, None, content.origin))
+        if isinstance(value, Mutable) and isinstance(m.content(value), Items):
+            escapes.loosen(m, value)
         elif isinstance(value, Mutable) and name not in instance.cls.volatile:
             m.store.set(value, "content", _without_constants(m.content(value)))
     for name in instance.cls.volatile:

@@ -115,7 +115,7 @@ def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> T
             if not contradict(guards, own) and m.store.possible(guards | own):
                 add_way(cases[outcome], guards | own)
     if not (cases[True] and cases[False]):
-        m.activity += 1
+        m.pruned += 1
         return Test(site, {bool(cases[True]): NO_GUARDS}, (), [])
     conditions = {c for ways in cases.values() for way in ways for c, _ in way}
     conditions.update(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
+from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Escape
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -42,7 +43,24 @@ def escape(m: Machine, value: Value, site: Site, depth: int = 0) -> None:
             m.use(option, "other", site)
 
 
+def loosen(m: Machine, container: Mutable) -> None:
+    """Things may have been added to it."""
+
+    def looser(content: Value) -> Value:
+        if isinstance(content, Items) and content.length is not None:
+            return Items(content.form, content.items, None, content.origin)
+        if isinstance(content, Entries) and not content.open:
+            return Entries(content.entries, True, content.origin)
+        return content
+
+    content = container.slots["content"]
+    if (changed := transform(content, looser)) is not content:
+        m.store.set(container, "content", changed)
+
+
 def _escape_container(m: Machine, container: Value, site: Site, depth: int) -> None:
+    if isinstance(container, Mutable):
+        loosen(m, container)
     for content in options(m.content(container)):
         if isinstance(content, Items):
             inside = content.items

@@ -15,11 +15,11 @@ from sb3lint.analysis.store import Path
 from sb3lint.analysis.values import (
     NONE,
     Arguments,
-    Const,
     External,
     Instance,
     Unknown,
     Value,
+    is_none,
     options,
 )
 from sb3lint.sources.walk import walk
@@ -122,8 +122,8 @@ def _run_unproved(m: Machine, clause: _Clause, is_way_round: bool) -> None:
         other = Unknown("is set by an `except` clause", value.origin)
         if not (current and current.tracked):
             m.store.set(owner, key, other)
-        elif not (isinstance(value, Const) and value.value is None):
-            m.store.set(owner, key, any_of([current, other]))
+        else:
+            m.store.set(owner, key, any_of([current, value if is_none(value) else other]))
 
 
 def with_statement(m: Machine, node: cst.With) -> None:

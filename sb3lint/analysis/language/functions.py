@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
+from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.choices import any_of
 from sb3lint.analysis.language import escapes, hints
 from sb3lint.analysis.machine import Machine
@@ -25,6 +25,7 @@ from sb3lint.analysis.values import (
     Scope,
     Unknown,
     Value,
+    VecEnv,
     options,
 )
 
@@ -32,6 +33,7 @@ MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24
 """Within one statement of an entry point. It keeps the work linear in the size of the code."""
 
+_RANDOM = frozenset({"np_random", "random"})
 _BINDINGS = {
     "builtins.staticmethod": "static",
     "builtins.classmethod": "class",
@@ -87,11 +89,8 @@ def free_variables(function: Function) -> dict[str, Value]:
     defaults = {syntax.dotted(p.default) for p in function.node.params.params if p.default}
     found = {}
     for name in sorted(used.read - used.bound - (defaults - _read_in_body(function))):
-        scope: Scope | None = closure_of(function)
-        while scope is not None and name not in scope.slots:
-            scope = scope.parent
-        if scope is not None:
-            found[name] = scope.slots[name]
+        if (value := closure_of(function).find(name)) is not None:
+            found[name] = value
     return found
 
 
@@ -139,13 +138,26 @@ def call(
 
 
 def run(
-    m: Machine, function: Function, arguments: Arguments, site: Site, receiver: Value | None = None
+    m: Machine,
+    function: Function,
+    arguments: Arguments,
+    site: Site,
+    receiver: Value | None = None,
+    *,
+    always: bool = False,
 ) -> tuple[Value, Frame | None]:
     """The result of a call, and its frame if it was followed."""
-    if reason := _reason_to_skip(m, function, site):
-        if isinstance(receiver, Instance):
-            receiver.shaken = True
-        return escapes.opaque_call(m, arguments, f"`{function.name}` {reason}", site), None
+    is_entry = isinstance(site.node, cst.FunctionDef | cst.Lambda) or always
+    reason = _reason_to_skip(m, function, site)
+    if not (
+        reason or is_entry or relevance.is_worth_following(m, function, arguments, receiver, site)
+    ):
+        reason = "has nothing to do with envs or models"
+    if reason:
+        _forget_effects(m, function, receiver, site)
+        return escapes.opaque_call(
+            m, arguments, f"comes from `{function.name}`, which {reason}", site
+        ), None
     m.visited.add(function.node)
     outer, thrown = m.context, m.thrown
     module = function.origin.frame.module
@@ -163,9 +175,24 @@ def run(
     if frame.yielded:
         is_manager = function.binding == "context"
         result = any_of(frame.yielded) if is_manager else Items("iterator", (*frame.yielded,), None)
-    elif isinstance(function.node, cst.FunctionDef):
+    elif not any(isinstance(v, VecEnv) for given in arguments.values() for v in options(given)):
+        # A function that is annotated for single envs is often applied to a VecEnv as well.
         result = _as_annotated(m, function, result, frame)
     return result, frame
+
+
+def _forget_effects(m: Machine, function: Function, receiver: Value | None, site: Site) -> None:
+    cls = receiver.cls if isinstance(receiver, Instance) else None
+    for each in relevance.reach(function, cls):
+        used = syntax.names(each.origin.document, each.node)
+        if not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
+            m.draws.append(site)
+        if cls is not None and isinstance(receiver, Instance):
+            for name in used.attributes:
+                if isinstance(held := receiver.slots.get(name), Mutable):
+                    escapes.escape(m, held, site)
+            for name in used.written:
+                m.store.set(receiver, name, Unknown(f"is set by `{each.name}`", site))
 
 
 def _as_annotated(m: Machine, function: Function, result: Value, frame: Frame) -> Value:

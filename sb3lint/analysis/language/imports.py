@@ -25,11 +25,9 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.history import REMOVED_NAMES
 from sb3lint.knowledge.schema import Removal
+from sb3lint.knowledge.symbols import LIBRARIES
 from sb3lint.project.versions import Versions
 
-LIBRARIES = frozenset(
-    {"gym", "gymnasium", "sb3_contrib", "sbx", "stable_baselines", "stable_baselines3"}
-)
 _NEVER_IN_PROJECT = frozenset({"numpy", "os", "sys", "time", "torch", "typing"})
 _CONSTANTS = {
     "numpy.inf": Const(math.inf),
@@ -109,7 +107,9 @@ def member(m: Machine, module: Module, name: str, site: Site) -> Value:
         if isinstance(found, Const) and name in syntax.declared(module.source, "global"):
             found = Unknown(f"`{name}` is changed by a function", site)
     del m.memo[key]
-    return found or Unknown(f"`{name}` was not found in {module.path.name}", site)
+    return found or Unknown(
+        f"`{name}` comes from {module.path.name}, which gives no env or model", site
+    )
 
 
 def resolve(m: Machine, value: Value) -> Value:

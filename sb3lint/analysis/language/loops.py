@@ -8,19 +8,24 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
-from sb3lint.analysis.language import assignment, conditions, containers
+from sb3lint.analysis import relevance, syntax
+from sb3lint.analysis.language import assignment, conditions, containers, escapes
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Loop, Pass
 from sb3lint.analysis.store import Mark, Path
 from sb3lint.analysis.values import (
     NONE,
+    Class,
     Const,
     Count,
     Entries,
     Entry,
+    Function,
+    Imported,
+    Instance,
     Items,
     Mutable,
+    Owner,
     Scope,
     Text,
     Unknown,
@@ -57,17 +62,48 @@ def _rejoin(m: Machine, mark: Mark, paths: list[Path]) -> None:
         paths.clear()
 
 
-def _passes(m: Machine) -> Iterator[int]:
+def _passes(m: Machine, loop: Loop) -> Iterator[int]:
     """Count passes until one more would show nothing new, widening the state after each."""
     deep = len(m.context.passes) >= _MAX_NESTING
     for index in range(_MAX_PASSES):
-        mark, activity = m.store.mark(), m.activity
+        mark, activity, pruned = m.store.mark(), m.activity, m.pruned
         yield index
         if not m.alive:
             return
         grew = _widen(m, mark)
-        if deep or m.out_of_fuel or m.activity == activity or (index > 0 and not grew):
+        if index > 0 and not grew:
             return
+        idle = m.activity == activity and (m.pruned == pruned or not _may_matter(m, loop))
+        if deep or m.out_of_fuel or idle:
+            if m.pruned != pruned:
+                _forget_constants(m, loop)
+            return
+
+
+def _may_matter(m: Machine, loop: Loop) -> bool:
+    """Whether a branch that the first pass did not take may use an env or a model."""
+    used = syntax.names(loop.frame.module.source, loop.node)
+    values = filter(None, map(m.context.scope.find, used.reads))
+    return not relevance.VOCABULARY.isdisjoint(used.attributes) or any(
+        value.tracked or isinstance(value, Function | Class | Imported) for value in values
+    )
+
+
+def _forget_constants(m: Machine, loop: Loop) -> None:
+    """Later passes may take other branches, and change what those assign."""
+    used, scope, owner = (
+        syntax.names(loop.frame.module.source, loop.node),
+        m.context.scope,
+        loop.frame.receiver,
+    )
+    slots: list[tuple[Owner, str]] = [(scope, name) for name in used.bound]
+    slots += [(owner, name) for name in used.written] if isinstance(owner, Instance) else []
+    for holder, name in slots:
+        if name in holder.slots and not holder.slots[name].tracked:
+            m.store.set(holder, name, Unknown("changes in a loop"))
+    for value in map(scope.slots.get, used.reads):
+        if isinstance(value, Mutable):
+            escapes.loosen(m, value)
 
 
 def _widen(m: Machine, mark: Mark) -> bool:
@@ -155,7 +191,7 @@ def while_loop(m: Machine, node: cst.While) -> None:
 
     outer = m.context
     index = 0
-    for index in _passes(m):
+    for index in _passes(m, loop):
         header(index)
         if m.alive:
             _run_pass(m, loop, index, lambda: m.execute(node.body))
@@ -187,12 +223,14 @@ def _iterate(m: Machine, loop: Loop, items: Items, body: Callable[[Value], objec
     loop.length = math.inf if items.form == "endless" else items.length
     samples = items.items
     unrolled = items.exact and len(samples) <= _MAX_UNROLLED and items.form != "range"
-    if items.length in (0, 1) or (unrolled and len(m.context.passes) < 2):
+    if items.length in (0, 1) or (
+        unrolled and len(m.context.passes) < 2 and (items.tracked or loop.frame.module is m.main)
+    ):
         for index, sample in enumerate((samples or [Unknown()])[: items.length]):
             if m.alive:
                 _run_pass(m, loop, index, partial(body, m.store.live(sample)))
         return
-    for index in _passes(m):
+    for index in _passes(m, loop):
         _run_pass(m, loop, index, partial(body, m.store.live(_sample(items, index))))
 
 

@@ -17,9 +17,11 @@ from sb3lint.analysis.values import (
     Bundle,
     Choice,
     Const,
+    Entries,
     External,
     Imported,
     Instance,
+    Items,
     Module,
     Mutable,
     Result,
@@ -27,6 +29,7 @@ from sb3lint.analysis.values import (
     Unknown,
     Value,
     options,
+    tick,
 )
 from sb3lint.knowledge import symbols
 
@@ -63,11 +66,18 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
         len(scope.history.get(name, ())) > 1 or isinstance(value, Result | Bundle)
     ):
         return Unknown(f"`{name}` holds different things while the program runs", value.origin)
+    if m.masked and any(_age(option) < m.masked for option in options(value) if option.tracked):
+        return Unknown("was made for the other setting of a switch", value.origin)
     if isinstance(value, Const) and (scope.parent is None or scope.captured):
         keyword = "global" if scope.parent is None else "nonlocal"
         if name in syntax.declared(site.document, keyword):
             return Unknown(f"`{name}` is changed by a function", value.origin)
     return value
+
+
+def _age(value: Value) -> int:
+    made = value.turn if isinstance(value, Result) else value
+    return getattr(made, "serial", 0) or (0 if isinstance(value, Items | Entries) else tick())
 
 
 def _unbound(m: Machine, name: str, site: Site) -> Value:
@@ -106,6 +116,7 @@ def bind(m: Machine, name: str, value: Value, site: Site) -> None:
     if value.tracked:
         for option in options(value):
             if isinstance(option, Instance):
+                m.objects_bound += scope.captured
                 scope.history.setdefault(name, set()).add(type(option))
         if name != "_":
             episodes.note_stored(value, site)

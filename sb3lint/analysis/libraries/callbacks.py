@@ -8,6 +8,7 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
+    PLATFORM,
     TRAINED,
     Arguments,
     Callback,
@@ -123,4 +124,9 @@ def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist:
     name = string(key)
     if name is not None and must_exist:
         m.emit(LocalsRead(site, owner.model, name))
-    return owner.known.get(name or "") or Unknown("is one of the algorithm's local variables", site)
+    if name in owner.known:
+        return owner.known[name]
+    found = Unknown("is one of the algorithm's local variables", site)
+    if not must_exist:
+        found.about = frozenset({PLATFORM})
+    return found

@@ -102,7 +102,8 @@ def _in_vec_env(m: Machine, vec: VecEnv, name: str) -> Lookup:
 
 
 def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
-    if not owner.tracked:
+    is_own = owner is site.frame.receiver and name not in spaces.NAMES and _is_own(owner, name)
+    if is_own or not owner.tracked:
         return _own_member(m, owner, name, site)
     found, holder = look_up(m, owner, name)
     m.emit(Access(site, owner, name, found, None if holder is owner else holder))
@@ -121,6 +122,10 @@ def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     if holder is not None and holder is not owner:
         return _own_member(m, holder, name, site)
     return _own_member(m, owner, name, site)
+
+
+def _is_own(owner: Instance, name: str) -> bool:
+    return name in owner.slots or (owner.cls is not None and owner.cls.find(name) is not None)
 
 
 def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
@@ -204,7 +209,7 @@ def note_write(m: Machine, owner: Instance, name: str, value: Value, site: Site)
 
 
 def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
-    if owner.tracked:
+    if owner.tracked and not (isinstance(owner, Env) and owner is site.frame.receiver):
         note_write(m, owner, name, value, site)
     episodes.note_stored(value, site)
     m.store.set(owner, name, value)
@@ -226,7 +231,8 @@ def call(m: Machine, receiver: Instance, method: Method, arguments: Arguments, s
         assert receiver.symbol is not None
         constructors.initialise(m, receiver, receiver.symbol, arguments, site)
         return NONE
-    if not method.inherited:
+    is_helper = function is not None and receiver is site.frame.receiver and name != "render"
+    if not method.inherited and not is_helper:
         m.emit(MethodCall(site, receiver, name, m.freeze(arguments), function))
     if isinstance(receiver, Env | VecEnv | VectorEnv) and name in ("step", "reset"):
         advance = stepping.step if name == "step" else stepping.reset

@@ -64,7 +64,7 @@ def run_hook(
         if instance is not None:
             classes.unsettle(m, instance)
         mark = m.store.mark()
-        _, frame = functions.run(m, function, arguments, here, instance)
+        _, frame = functions.run(m, function, arguments, here, instance, always=True)
         returns = [(at, m.frozen(value)) for at, value in frame.returns] if frame else []
         written = [key for owner, key in m.store.previous(mark) if owner is instance]
         writes = {k: instance.slots[k] for k in written if instance and k in instance.slots}

@@ -29,6 +29,12 @@ class Scope(Owner):
         self.slots = {}
         self.serial = tick()
 
+    def find(self, name: str) -> Value | None:
+        scope: Scope | None = self
+        while scope is not None and name not in scope.slots:
+            scope = scope.parent
+        return scope.slots[name] if scope else None
+
     @cached_property
     def history(self) -> dict[str, set[Hashable]]:
         """The kinds of env or model that each variable has held."""
@@ -43,6 +49,7 @@ class Module(Value):
         self.document = document
         self.scope = Scope(None)
         self.started = False
+        self.is_rl: bool | None = None
         self.stars: list[Value] = []
         self.search_path: tuple[Path, ...] = ()
 
@@ -79,6 +86,8 @@ class Function(Value):
     binding = "method"
     """Or "static", "class", "property", "context"."""
     abstract = False
+    is_rl = False
+    weighed_at = -1
     owner: Class | None = None
     setter: Function | None = None
     captures: Mapping[str, Value] = {}
@@ -123,6 +132,7 @@ class Class(Value):
         self.origin = origin
         self.scope = scope
         self.fields: dict[str, Site] = {}
+        self.reach: dict[Function, list[Function]] = {}
         self.instances: list[Instance] = []
         parents = [base for base in bases if isinstance(base, Class)]
         lineage = [self, *(each for parent in parents for each in parent.mro)]

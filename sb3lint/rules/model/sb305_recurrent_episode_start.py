@@ -67,7 +67,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (predict.model.is_a("RecurrentPPO") and predict.crosses_episodes):
             continue
         unmarked = given.lacks("episode_start") or is_none(given.get("episode_start"))
-        if unmarked and not analysis.uses(predict.prediction.parts[1]):
+        touched = analysis.uses(predict.prediction.parts[1])
+        if unmarked and not any(use.site.within(predict.site.loop) for use in touched):
             yield Report(
                 predict.site,
                 predict,

@@ -75,7 +75,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for predict in analysis.events(Predict):
         given = predict.arguments
         unmasked = given.lacks("action_masks") or is_none(given.get("action_masks"))
-        if predict.model.is_a("MaskablePPO") and unmasked:
+        if predict.model.is_a("MaskablePPO") and unmasked and not _is_an_option(analysis, predict):
             yield Report(
                 predict.site,
                 predict,
@@ -97,6 +97,17 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_use_maskable, at.node, event),
                 subject=event.model,
             )
+
+
+def _is_an_option(analysis: Analysis, predict: Predict) -> bool:
+    """The same code passes the masks in another branch, so leaving them out is a choice."""
+    return bool(predict.site.context.controls) and any(
+        other.site.frame is predict.site.frame
+        and other.site.loop is predict.site.loop
+        and "action_masks" in other.arguments.keywords
+        and other.site.node is not predict.site.node
+        for other in analysis.events(Predict)
+    )
 
 
 def _pass_masks(predict: Predict, editor: Editor) -> Fix:

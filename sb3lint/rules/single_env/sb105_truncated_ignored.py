@@ -64,7 +64,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Event, Step, Use
+from sb3lint.analysis.events import Event, Step, Unpack, Use
 from sb3lint.analysis.libraries import episodes
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import TERMINATED, TRUNCATED, Env, Flags, Turn
@@ -83,9 +83,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 yield _report(analysis, step, turn)
     for use in analysis.events(Use):
         flag = use.value
-        if isinstance(flag, Flags) and flag.true_when == {TRUNCATED} and use.purpose == "mapping":
-            if isinstance(flag.turn.env, Env):
-                yield _report(analysis, use, flag.turn)
+        if not (isinstance(flag, Flags) and flag.true_when == {TRUNCATED}):
+            continue
+        unpacked = (event for event in analysis.events(Unpack) if flag in event.parts)
+        if use.purpose == "mapping" and isinstance(flag.turn.env, Env) and next(unpacked, None):
+            yield _report(analysis, use, flag.turn)
 
 
 def _outlasts(step: Step, turn: Turn) -> bool:

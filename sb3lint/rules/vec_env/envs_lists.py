@@ -17,7 +17,9 @@ def is_any_vec_env(analysis: Analysis, access: Access) -> bool:
     is_parameter = isinstance(vec.origin.document.parent(vec.origin.node), cst.Param)
     entry = vec.origin.frame.caller
     uncalled = entry is not None and isinstance(entry.node, cst.FunctionDef)
-    if not (is_parameter and uncalled):
+    if not (is_parameter and uncalled) or all(
+        s.frame is not vec.origin.frame for s in access.site.stack()
+    ):
         return False
     callers = analysis.outside_callers(access.site)
     return callers is not None and not any(each.values_at(access.site.node) for each in callers)

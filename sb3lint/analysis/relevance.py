@@ -1,0 +1,225 @@
+"""Which modules and calls are worth following. Most code has nothing to do with envs or models.
+
+Leaving something out is always sound: its result is unknown, and what it may change is forgotten.
+"""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Iterable
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.language import functions, imports
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    Arguments,
+    Choice,
+    Class,
+    Const,
+    Entries,
+    Env,
+    External,
+    Function,
+    Imported,
+    Instance,
+    Items,
+    Locals,
+    Method,
+    Module,
+    Mutable,
+    Partial,
+    Space,
+    Unknown,
+    Value,
+    VecEnv,
+    instance_type,
+    options,
+)
+from sb3lint.knowledge import symbols
+from sb3lint.knowledge.makers import PACKAGES
+from sb3lint.knowledge.symbols import LIBRARIES
+from sb3lint.sources.document import Document
+
+VOCABULARY = frozenset(
+    {
+        *("action_space", "envs", "get_env", "learn", "locals", "observation_space", "predict"),
+        *("render", "reset", "seed", "step", "training_env", "unwrapped"),
+    }
+)
+
+_RL_PACKAGES = LIBRARIES | PACKAGES
+_CHEAP = 12
+_CHEAP_CONSTRUCTOR = 60
+_SMALL_MODULE = 3000
+_FEW_FUNCTIONS = 2
+_MAX_HOLDING_DEPTH = 2
+_RL_TEXT = re.compile(r"gym|stable_baselines|sb3_contrib|sbx|\.envs\b|\b(?:step|reset|predict)\(")
+_IMPORT = re.compile(
+    r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t(]+|import[ \t]+)([\w., ]*)", re.M
+)
+
+
+def is_worth_reading(m: Machine, module: Module) -> bool:
+    """Small modules and those of constants are cheap, and often hold settings."""
+    code = module.source.code
+    is_cheap = len(code) < _SMALL_MODULE or code.count("def ") <= _FEW_FUNCTIONS
+    return is_cheap or leads_to_rl(m, module)
+
+
+def leads_to_rl(m: Machine, module: Module) -> bool:
+    if module.is_rl is None:
+        module.is_rl = False
+        document = module.document or (
+            m.project.document(module.path) if module.path.suffix == ".py" else None
+        )
+        module.is_rl = (
+            document is None
+            or _speaks_of_rl(document, None)
+            or any(
+                leads_to_rl(m, found)
+                for level, name in _imports(document, None)
+                if (found := imports.find(m, name, module, level))
+            )
+        )
+    return module.is_rl
+
+
+@syntax.remembered
+def _speaks_of_rl(document: Document, _: None) -> bool:
+    return bool(_RL_TEXT.search(document.code)) or any(name in document.code for name in PACKAGES)
+
+
+@syntax.remembered
+def _imports(document: Document, _: None) -> set[tuple[int, str]]:
+    """Whatever may be the name of an imported module, with its number of leading dots."""
+    found = set()
+    for dots, source, listed in _IMPORT.findall(document.code):
+        names = [each.split()[0] for each in listed.split(",") if each.strip()]
+        found.update((len(dots), f"{source}.{name}" if source else name) for name in names)
+        found.update([(len(dots), source)] if source else [])
+    return found
+
+
+def is_worth_following(
+    m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
+) -> bool:
+    limit = _CHEAP_CONSTRUCTOR if function.name in syntax.CONSTRUCTORS else _CHEAP
+    if syntax.cost(function.origin.document, function.node) <= limit or _decides_protocol(site):
+        return True
+    return any(_matters(m, value) for value in arguments.values()) or is_relevant(
+        m, function, receiver
+    )
+
+
+def _decides_protocol(site: Site) -> bool:
+    """The result may be what an env's `step` or `reset` returns."""
+    frame = site.frame
+    if frame.function is None or not isinstance(frame.receiver, Env | VecEnv):
+        return False
+    values = [each.value for each in syntax.returns_in(site.document, frame.function.node)]
+    is_hook = frame.function.name in ("step", "reset", "step_wait")
+    return site.node in values or (is_hook and not all(isinstance(v, cst.Tuple) for v in values))
+
+
+def is_relevant(m: Machine, function: Function, receiver: Value | None) -> bool:
+    cls = receiver.cls if isinstance(receiver, Instance) else function.owner
+    reached = reach(function, cls)
+    if any(_names_rl(m, each) for each in reached):
+        return True
+    held = receiver.slots if isinstance(receiver, Instance) else {}
+    return any(
+        _matters(m, held[name])
+        for each in reached
+        for name in _names(each).attributes
+        if name in held
+    )
+
+
+def _names(function: Function) -> syntax.Names:
+    return syntax.names(function.origin.document, function.node)
+
+
+def reach(function: Function, cls: Class | None) -> list[Function]:
+    """The function, and the methods of its class that it may call."""
+    if cls is None:
+        return [function]
+    if function not in cls.reach:
+        found = cls.reach[function] = [function]
+        for each in found:
+            methods = (
+                c.scope.slots.get(n) for n in sorted(_names(each).attributes) for c in cls.mro
+            )
+            found += [one for one in methods if isinstance(one, Function) and one not in found]
+    return cls.reach[function]
+
+
+def _names_rl(m: Machine, function: Function) -> bool:
+    """Whether the function's own text, or a global that it reads, leads to RL code."""
+    # A "no" holds only until another env or model is made: a global may then be bound to it.
+    if function.is_rl or function.weighed_at == m.objects_bound:
+        return function.is_rl
+    function.weighed_at = m.objects_bound
+    names, closure = _names(function), functions.closure_of(function)
+    outer = sorted(names.reads.keys() - names.bound)
+    function.is_rl = (
+        function.name in VOCABULARY
+        or not VOCABULARY.isdisjoint(names.attributes)
+        or names.has_imports
+        or any(_matters(m, closure.find(name) or _unbound(name, function)) for name in outer)
+    )
+    return function.is_rl
+
+
+def _unbound(name: str, function: Function) -> Value:
+    stars = [star for star in function.origin.frame.module.stars if not hasattr(builtins, name)]
+    is_library = name in LIBRARIES or symbols.bare_name(name) is not None
+    return External("gym", None) if is_library else Items("tuple", tuple(stars), None)
+
+
+def _matters(m: Machine, value: Value, depth: int = 0) -> bool:
+    if value.tracked or isinstance(value, Space | Locals):
+        return True
+    if isinstance(value, Unknown | Const):
+        return False
+    if isinstance(value, External):
+        declared = bool(m.project.settings.factories)
+        return declared or value.name.partition(".")[0] in _RL_PACKAGES
+    if isinstance(value, Imported | Module):
+        return leads_to_rl(m, value.module if isinstance(value, Imported) else value)
+    if isinstance(value, Function):
+        return _names_rl(m, value)
+    if isinstance(value, Class):
+        members = [each for cls in value.mro for each in cls.scope.slots.values()]
+        return value.symbol is not None or any(_matters(m, each, depth + 1) for each in members)
+    return depth < _MAX_HOLDING_DEPTH and any(_matters(m, each, depth + 1) for each in _held(value))
+
+
+def _held(value: Value) -> Iterable[Value]:
+    if isinstance(value, Mutable):
+        value = value.slots["content"]
+    if isinstance(value, Choice):
+        return options(value)
+    if isinstance(value, Items):
+        return value.items
+    if isinstance(value, Entries):
+        return [entry.value for entry in value.entries.values()]
+    if isinstance(value, Instance):
+        return [*value.slots.values(), *filter(None, [value.cls])]
+    if isinstance(value, Partial):
+        return [value.target, *value.arguments.values()]
+    return [value.receiver, *filter(None, [value.function])] if isinstance(value, Method) else []
+
+
+def holds_rl(method: Function, cls: Class) -> bool:
+    """Whether a method may use an env or a model that the class's other methods store."""
+    is_rl_class = instance_type(cls.symbol, cls) is not Instance
+    used = _names(method).attributes
+    if is_rl_class:
+        return not used.isdisjoint({"env", "model", "venv", "logger"}) or method.name.startswith(
+            "_on"
+        )
+    return not used.isdisjoint(syntax.driven(method.origin.document, None))
