@@ -1,0 +1,3 @@
+from tests.integrations.conftest import published
+
+__all__ = ["published"]
