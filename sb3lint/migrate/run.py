@@ -1,0 +1,123 @@
+"""The stages of a migration. Nothing here writes to disk."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sb3lint.knowledge.history import NEWEST
+from sb3lint.migrate import (
+    callers,
+    evaluation,
+    imports,
+    outsiders,
+    resets,
+    rule_fixes,
+    seeds,
+    steps,
+)
+from sb3lint.migrate.draft import Draft, Note
+from sb3lint.migrate.envs import Envs
+from sb3lint.migrate.era import Era
+from sb3lint.migrate.pins import Pin, pins
+from sb3lint.migrate.rendering import Rendering
+from sb3lint.migrate.sb2 import Models
+from sb3lint.migrate.survey import Survey, View
+from sb3lint.project.settings import Settings
+from sb3lint.project.workspace import Workspace
+from sb3lint.sources.document import Document
+from sb3lint.sources.stack import run_deep
+
+_MAX_PASSES = 8
+_MAY_MATTER = re.compile(r"gym|baselines|\.step\(|\.reset\(")
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    before: Document
+    after: Document
+    changes: Counter[str]
+
+
+@dataclass(frozen=True)
+class Migration:
+    rewrites: Sequence[Rewrite]
+    notes: Sequence[Note]
+    pins: Sequence[Pin]
+
+
+def migrate(
+    documents: Sequence[Document],
+    settings: Callable[[Document], Settings],
+    folders: Sequence[Path] = (),
+) -> Migration:
+    """Port these files together. Each of `folders` is a project's root, unless it lies in one."""
+    return run_deep(_migrate, documents, settings, folders)
+
+
+def _migrate(
+    documents: Sequence[Document],
+    settings: Callable[[Document], Settings],
+    folders: Sequence[Path],
+) -> Migration:
+    draft = Draft(documents)
+    markers = _root_markers(folders)
+    for document in documents:
+        if _MAY_MATTER.search(document.code) or not document.code:
+            for span, problem in document.problems:
+                draft.decide(document, span, f"Not migrated: {problem}")
+
+    _port_protocols(View(draft, markers), settings)
+    draft.commit()
+    imports.drop_unused(View(draft, markers))
+    draft.commit()
+    imports.port(View(draft, markers))
+    seeds.port_generators(draft)
+    draft.commit()
+
+    def newest(document: Document) -> Settings:
+        sb3, gymnasium = (".".join(map(str, NEWEST[name])) for name in ("sb3", "gymnasium"))
+        return replace(settings(document), sb3_version=sb3, gymnasium_version=gymnasium)
+
+    survey = Survey(View(draft, markers), newest)
+    for _ in range(_MAX_PASSES):
+        rule_fixes.propose(survey)
+        if not draft.commit(will_retry=True):
+            break
+        survey = Survey(View(draft, markers), newest)
+    rule_fixes.report_remaining(survey)
+
+    rewrites = [
+        Rewrite(draft.originals[path], document, draft.made[path])
+        for path, document in draft.documents.items()
+        if document.data != draft.originals[path].data
+    ]
+    return Migration(rewrites, draft.notes(), pins(survey.view))
+
+
+def _port_protocols(view: View, settings: Callable[[Document], Settings]) -> None:
+    """All that must be read from the project as it ran, before its imports change."""
+    era = Era(view, settings)
+    survey = Survey(view, era.settings)
+    envs = Envs(survey, era)
+    # Where two edits meet, the one that is proposed first lies inside the other.
+    passed_on = resets.passed_on(envs)
+    callers.port_resets(envs, passed_on)
+    resets.port(envs)
+    callers.port_steps(envs, steps.port(envs))
+    seeds.port_calls(envs)
+    Rendering(envs).port()
+    evaluation.port(survey)
+    Models(survey).port()
+    outsiders.report(envs)
+
+
+def _root_markers(folders: Sequence[Path]) -> Mapping[Path, bytes]:
+    """Many old projects have no file that marks their root, which absolute imports start from."""
+    roots = Workspace().roots
+    unmarked = (each for each in folders if not roots.is_marked(roots.of(os.fspath(each))))
+    return {folder / "setup.cfg": b"" for folder in unmarked}

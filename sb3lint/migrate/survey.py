@@ -1,0 +1,114 @@
+"""What the analysis says about every file at once, so that a helper is known by its callers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Event
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Value, options
+from sb3lint.migrate.draft import Draft
+from sb3lint.project.inputs import Inputs
+from sb3lint.project.settings import Settings
+from sb3lint.project.workspace import Project, Workspace
+from sb3lint.sources.document import Document
+
+E = TypeVar("E", bound=Event)
+N = TypeVar("N", bound=cst.CSTNode)
+
+
+class View:
+    """The draft as a project on disk. All files see the same documents, and so the same nodes."""
+
+    def __init__(self, draft: Draft, extra: Mapping[Path, bytes]) -> None:
+        self.draft = draft
+        contents = {path: document.data for path, document in draft.documents.items()}
+        self.workspace = Workspace({**extra, **contents})
+        self._shared: dict[str, Document | None] = {
+            str(path): document for path, document in draft.documents.items()
+        }
+
+    def project(self, document: Document, settings: Settings | None = None) -> Project:
+        inputs = Inputs(self.workspace.disk)
+        return Project(self.workspace, document, settings or Settings(), inputs, self._shared)
+
+    def is_local(self, document: Document, module: str) -> bool:
+        """Whether `import module` finds code of the project, which may be named like a library."""
+        found = self.project(document).find_module(module, document.path)
+        return found is not None and found.suffix == ".py" and found != document.path
+
+
+class Survey:
+    def __init__(self, view: View, settings: Callable[[Document], Settings]) -> None:
+        self.view = view
+        self.draft = view.draft
+        self.analyses: list[Analysis] = []
+        self._values: dict[cst.CSTNode, list[Value]] = defaultdict(list)
+        others: dict[Path, Analysis | None] = {}
+        for document in self.draft.documents.values():
+            analysis = Analysis(document, view.project(document, settings(document)), others=others)
+            others[document.path] = analysis
+            self.analyses.append(analysis)
+            for node, visits in analysis.seen.items():
+                self._values[node] += (each for _, value in visits for each in options(value))
+
+    def events(self, kind: type[E]) -> list[E]:
+        return [event for analysis in self.analyses for event in analysis.events(kind)]
+
+    def values_at(self, node: cst.CSTNode) -> list[Value]:
+        """All that an attribute's owner, a call's result, an argument or an unpacking may be."""
+        return self._values.get(node, [])
+
+    def method_calls(self, name: str) -> Iterator[tuple[Document, cst.Call]]:
+        """Every `x.name(...)` in the files, whether or not the analysis reached it."""
+        for document in self.draft.documents.values():
+            for call in nodes(document, cst.Call) if name in document.code else ():
+                if method_name(call) == name:
+                    yield document, call
+
+
+def nodes(document: Document, kind: type[N], scope: cst.CSTNode | None = None) -> list[N]:
+    return [node for node in syntax.nodes_of(document, scope) if isinstance(node, kind)]
+
+
+def method_name(node: cst.CSTNode | None) -> str | None:
+    func = node.func if isinstance(node, cst.Call) else None
+    return func.attr.value if isinstance(func, cst.Attribute) else None
+
+
+def literal(node: cst.CSTNode | None) -> str | None:
+    value = node.evaluated_value if isinstance(node, cst.SimpleString) else None
+    return value if isinstance(value, str) else None
+
+
+def keyword(call: cst.Call, name: str) -> cst.Arg | None:
+    return next((each for each in call.args if each.keyword and each.keyword.value == name), None)
+
+
+def reads(document: Document, name: str, scope: cst.CSTNode | None = None) -> list[cst.Name]:
+    """The places where a variable of that name is read."""
+    found = nodes(document, cst.Name, scope)
+    return [node for node in found if node.value == name and _is_read(document, node)]
+
+
+def _is_read(document: Document, name: cst.Name) -> bool:
+    node: cst.CSTNode = name
+    parent = document.parent(node)
+    if isinstance(parent, cst.Attribute):
+        around = syntax.ancestors(document, parent)
+        in_import = any(isinstance(each, cst.Import | cst.ImportFrom) for each in around)
+        return parent.value is node and not in_import
+    if isinstance(parent, cst.Arg):
+        return parent.value is node
+    if isinstance(parent, cst.Param):
+        return parent.default is node
+    while isinstance(parent, cst.Element | cst.StarredElement | cst.Tuple | cst.List):
+        node, parent = parent, document.parent(parent)
+    defines = cst.FunctionDef | cst.ClassDef | cst.AsName | cst.ImportAlias | cst.ImportFrom
+    return not isinstance(parent, defines) and getattr(parent, "target", None) is not node
