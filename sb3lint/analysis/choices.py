@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sb3lint.analysis.values import (
     Array,
@@ -38,7 +38,7 @@ def _compatible(own: Guards, added: Guards) -> bool:
 
 def choose(candidates: Iterable[Option]) -> Value:
     """The value that is each candidate under its guards."""
-    groups: dict[Hashable, tuple[Value, list[Guards]]] = {}
+    groups: dict[object, tuple[Value, list[Guards]]] = {}
     for candidate, guards in candidates:
         if isinstance(candidate, Choice):
             flat = [(v, own | guards) for v, own in candidate.options if _compatible(own, guards)]
@@ -84,7 +84,7 @@ def _any_unknown(values: Sequence[Value]) -> Unknown:
 
 def _by_kind(found: Sequence[Option]) -> list[Option]:
     """Keep one blurred option for each kind. Which conditions chose it is then in doubt."""
-    kinds: dict[Hashable, list[Option]] = {}
+    kinds: dict[object, list[Option]] = {}
     for option in found:
         value = option[0]
         kinds.setdefault(value.kind if isinstance(value, Env | VecEnv) else None, []).append(option)

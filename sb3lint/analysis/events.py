@@ -286,3 +286,5 @@ class LocalsRead(Event):
 
     model: Value
     key: str
+    must_exist: bool
+    """False for `get`."""

@@ -81,7 +81,7 @@ class Machine(ABC):
         """Counts the tests that could go only one way."""
         self.objects_bound = 0
         self.masked = 0
-        """Envs and models older than this are not known, in code that a switch has turned off."""
+        """In code that a switch turns off: envs and models older than this are unknown."""
         self.tested: list[Unknown] = []
         self.draws: list[Site] = []
         self.last_turn: Turn | None = None

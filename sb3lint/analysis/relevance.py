@@ -96,7 +96,7 @@ def _speaks_of_rl(document: Document, _: None) -> bool:
 @syntax.remembered
 def _imports(document: Document, _: None) -> set[tuple[int, str]]:
     """Whatever may be the name of an imported module, with its number of leading dots."""
-    found = set()
+    found: set[tuple[int, str]] = set()
     for dots, source, listed in _IMPORT.findall(document.code):
         names = [each.split()[0] for each in listed.split(",") if each.strip()]
         found.update((len(dots), f"{source}.{name}" if source else name) for name in names)

@@ -36,7 +36,7 @@ class Analysis:
         self.document = document
         self.project = project
         self.versions = project.versions
-        self._others = {document.path: self} if others is None else others
+        self._others: dict[Path, Analysis | None] = others or {document.path: self}
         machine = Interpreter(document, project)
         machine.watched = {node: [] for node in watched}
         run_file(machine)
@@ -86,8 +86,9 @@ class Analysis:
         """Another file of the project, as it would be checked on its own."""
         if path not in self._others:
             document = self.project.document(path)
-            self._others[path] = document and Analysis(
-                document, self.project.for_file(document), others=self._others
+            project = self.project.for_file(document) if document else self.project
+            self._others[path] = (
+                Analysis(document, project, others=self._others) if document else None
             )
         return self._others[path]
 

@@ -21,6 +21,7 @@ from sb3lint.analysis.values import (
 Key = tuple[Owner, Any]
 
 _COMPOUNDS = "compounds"
+_UNDER_TEST = "is under a test that the analysis cannot interpret"
 _MAX_COMPOUNDS = 8
 _MAX_EXCLUSIVE_CHECK = 6
 
@@ -122,9 +123,7 @@ class Store:
 
     def live(self, value: Value) -> Value:
         """The value, less what the current path rules out or casts doubt on."""
-        if not self.facts:
-            return value
-        if not isinstance(value, Choice):
+        if type(value) is not Choice:
             return self._unless_tested(value) if value.tracked else value
         kept = [
             (self._trusted(option, guards), guards)
@@ -140,11 +139,13 @@ class Store:
     def _trusted(self, option: Value, guards: Guards) -> Value:
         if not isinstance(option, Unknown) and self._in_doubt(guards):
             return Unknown("depends on a condition that is tested again here", option.origin)
+        if option.tracked and any(option in condition.about for condition, _ in guards):
+            return Unknown(_UNDER_TEST, option.origin)
         return self._unless_tested(option) if option.tracked else option
 
     def _unless_tested(self, value: Value) -> Value:
         if value in self.facts:
-            return Unknown("is under a test that the analysis cannot interpret", value.origin)
+            return Unknown(_UNDER_TEST, value.origin)
         return value
 
     def join(self, paths: Sequence[Path]) -> Value:

@@ -33,7 +33,7 @@ def reports(analysis: Analysis, code: str) -> Iterator[Report]:
 
 
 def findings(analysis: Analysis, code: str) -> list[Finding]:
-    """One for each place in the file. Mistakes in other files gather on the call that causes them."""
+    """One for each place. Mistakes in other files gather on the call that causes them."""
     found: dict[cst.CSTNode, Finding] = {}
     done: set[tuple[cst.CSTNode, cst.CSTNode]] = set()
     elsewhere: dict[Document, set[cst.CSTNode]] = {}

@@ -141,6 +141,7 @@ def _implied(m: Machine, cases: dict[bool, list[Guards]], outcome: bool) -> Guar
         atoms = [condition for way in (*cases[True], *cases[False]) for condition, _ in way]
         compound = Condition(frozenset(s for condition in atoms for s in condition.subjects))
         compound.cases = {True: tuple(cases[True]), False: tuple(cases[False])}
+        compound.about = frozenset(subject for condition in atoms for subject in condition.about)
         compound.turn = next((condition.turn for condition in atoms if condition.turn), None)
         m.memo[key] = compound
     return frozenset.intersection(*ways) | {(m.memo[key], outcome)}

@@ -166,7 +166,8 @@ def run(
     m.context = outer._replace(frame=frame, scope=scope)
     given = [receiver] if receiver is not None else []
     scope.slots.update(_parameters(m, function, given, arguments, site))
-    frame.receiver = receiver or arguments.at(0)
+    if receiver is None and function.owner is not None and function.binding == "method":
+        frame.receiver = arguments.at(0)
     result = _run_body(m, function, frame, scope)
     m.context = outer
     if not m.alive and m.thrown == thrown:

@@ -14,13 +14,13 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
-    PLATFORM,
     Const,
     External,
     Imported,
     Module,
     Unknown,
     Value,
+    on_platform,
 )
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.history import REMOVED_NAMES
@@ -56,9 +56,7 @@ def external(m: Machine, name: str, site: Site, origin: Site | None = None) -> V
     if name in _CONSTANTS:
         return _CONSTANTS[name]
     if name.endswith(_PLATFORM_NAMES) and name.rpartition(".")[2] in _PLATFORM_NAMES:
-        found = Unknown(PLATFORM.why, site)
-        found.about = frozenset({PLATFORM})
-        return found
+        return on_platform(site)
     symbol = symbols.lookup(name)
     if name.partition(".")[0] in LIBRARIES:
         m.emit(Named(site, name))

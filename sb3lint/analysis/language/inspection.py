@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.language import conditions
@@ -32,8 +32,10 @@ from sb3lint.analysis.values import (
     VecEnv,
     Workers,
     instance_type,
+    on_platform,
     truth_value,
 )
+from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
 _ARRAY = "numpy.ndarray"
@@ -42,7 +44,7 @@ _CONCRETE = frozenset(
 )
 
 
-def _ask(m: Machine, value: Value, key: Hashable, answer: Callable[[Value], bool | None]) -> Value:
+def _ask(m: Machine, value: Value, key: object, answer: Callable[[Value], bool | None]) -> Value:
     """The answer for each alternative. The same open question gets the same unknown answer."""
 
     def ask(option: Value) -> Value:
@@ -51,7 +53,7 @@ def _ask(m: Machine, value: Value, key: Hashable, answer: Callable[[Value], bool
             return truth_value(known)
         if (option, key) not in m.memo:
             result = m.memo[option, key] = conditions.computed_from([option])
-            if isinstance(option, Instance | Bundle):
+            if option.tracked and not isinstance(option, Flags):
                 result.about |= {option}
         found: Value = m.memo[option, key]
         return found
@@ -66,6 +68,9 @@ def _builtin_type(value: Value) -> str | None:
         return f"builtins.{value.form}"
     if isinstance(value, Entries) or (isinstance(value, Info) and not value.batched):
         return "builtins.dict"
+    if isinstance(value, Info):
+        from_workers = value.turn.env.core.is_a("SubprocVecEnv")
+        return "builtins.tuple" if from_workers else "builtins.list"
     if isinstance(value, Bundle):
         return "builtins.tuple"
     is_array = isinstance(value, Flags | Action) and value.batched
@@ -92,8 +97,6 @@ def _is_instance(value: Value, cls: Value) -> bool | None:
             return None
         if own is not None:
             return own == cls.name or (own, cls.name) == ("builtins.bool", "builtins.int")
-        if isinstance(value, Info):
-            return None if cls.name in ("builtins.list", "builtins.tuple") else False
         if isinstance(value, Observation | Array | Action | Flags):
             return False if cls.name in ("builtins.tuple", "builtins.list") else None
         return False if isinstance(value, Instance) and value.tracked else None
@@ -127,6 +130,8 @@ def _is_library_instance(value: Instance, symbol: Symbol, inexact: bool) -> bool
 
 def has_attribute(m: Machine, value: Value, name: str, site: Site) -> Value:
     m.use(value, "type", site)
+    if isinstance(value, External) and value.name.partition(".")[0] in symbols.LIBRARIES:
+        return on_platform()
 
     def answer(option: Value) -> bool | None:
         if isinstance(option, Instance):

@@ -43,6 +43,7 @@ from sb3lint.analysis.values import (
     integer,
     is_none,
     number,
+    on_platform,
     pattern,
     string,
     truth_value,
@@ -269,9 +270,7 @@ def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
         return Flags(container.turn, container.true_when, batched=False)
     if isinstance(container, Locals):
         # Whether a key is there depends on the algorithm, its version and the moment.
-        present = Unknown(PLATFORM.why)
-        present.about = frozenset({PLATFORM})
-        return present
+        return on_platform()
     if isinstance(container, Info) and string(item) is not None:
         m.use(container, "mapping", site, item)
     if isinstance(container, Entries):

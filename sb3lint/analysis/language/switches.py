@@ -1,6 +1,6 @@
 """Module constants that people flip by hand, such as `MODE = "train"`.
 
-The code for the other setting is checked too, but only on the envs and models that it makes itself.
+The code for the other setting is checked too, on the envs and models that it makes itself.
 """
 
 from __future__ import annotations

@@ -8,7 +8,6 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
-    PLATFORM,
     TRAINED,
     Arguments,
     Callback,
@@ -22,6 +21,7 @@ from sb3lint.analysis.values import (
     Value,
     VecEnv,
     is_none,
+    on_platform,
     options,
     string,
 )
@@ -122,11 +122,10 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
 
 def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist: bool) -> Value:
     name = string(key)
-    if name is not None and must_exist:
-        m.emit(LocalsRead(site, owner.model, name))
-    if name in owner.known:
+    if name is not None:
+        m.emit(LocalsRead(site, owner.model, name, must_exist))
+    if name is not None and name in owner.known:
         return owner.known[name]
-    found = Unknown("is one of the algorithm's local variables", site)
-    if not must_exist:
-        found.about = frozenset({PLATFORM})
-    return found
+    return (
+        Unknown("is a local variable of the algorithm", site) if must_exist else on_platform(site)
+    )

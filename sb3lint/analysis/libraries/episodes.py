@@ -9,7 +9,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import choose, contradict
 from sb3lint.analysis.events import FinalRead, Hook
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
+from sb3lint.analysis.sites import Pass, Site
 from sb3lint.analysis.values import (
     NO_GUARDS,
     OUTCOMES,
@@ -89,7 +89,7 @@ def reacts_to_done(m: Machine, env: AnyEnv, site: Site) -> bool:
     turn, noticed = _surely_ended(m, env), m.get(env.core, "#noticed")
     if turn is None or not isinstance(noticed, Const) or not site.within(turn.site.loop):
         return False
-    tested_in = noticed.value.context.passes
+    tested_in: tuple[Pass, ...] = noticed.value.context.passes
     return site.context.passes[: len(tested_in)] == tested_in
 
 

@@ -160,8 +160,9 @@ def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value
             return Const(env.size, site)
         return Method(owner, name) if name in _MODEL_METHODS else None
     if isinstance(owner, Callback):
-        unbound = {"model": presumed.model, "training_env": presumed.vec_env}.get(name)
-        return unbound(site) if unbound else None
+        if name == "model":
+            return presumed.model(site)
+        return presumed.vec_env(site) if name == "training_env" else None
     return Method(owner, name) if name in ("reset", "step") else None
 
 
@@ -200,7 +201,7 @@ def _vec_member(vec: VecEnv, name: str, site: Site) -> Value | None:
 
 def note_write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
     has = owner.has_own(name)
-    holder = None
+    holder: Instance | None = None
     if has is False and isinstance(owner, Env):
         holder = next((layer for layer in owner.layers if layer.has_own(name)), None)
     elif has is False and isinstance(owner, VecEnv):

@@ -31,6 +31,7 @@ from sb3lint.analysis.values import (
     Env,
     Model,
     NoEnv,
+    Normalization,
     Observation,
     Prediction,
     Space,
@@ -46,6 +47,10 @@ from sb3lint.analysis.values import (
     string,
 )
 from sb3lint.knowledge.schema import Symbol
+
+_State = tuple[
+    Model, Value | None, Normalization | None, Normalization | None, bool | None, Arguments
+]
 
 _LOAD = ("path", "env")
 _LEARN = ("total_timesteps", "callback")
@@ -112,7 +117,7 @@ def env_of(m: Machine, model: Model) -> Value:
     return env
 
 
-def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) -> tuple[Any, ...]:
+def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) -> _State:
     """The fields of a `ModelUse`, after its site."""
     under = m.get(model, "#trained_under")
     unsure = model.settled or model.serial < m.detached
@@ -188,7 +193,7 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     alike = len(observed) == len(options(given)) and len({each.axes for each in observed}) == 1
     prediction = Prediction(site, model, observed[0] if alike else given, space)
     newer = episodes.newer_turns(m, given)
-    for env in sources or [None]:
+    for env in [*sources] if sources else (None,):
         m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
     return prediction
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.language import classes, functions
@@ -85,7 +83,7 @@ def hook_for(m: Machine, env: Env | VecEnv, function: Function, site: Site) -> H
     return hook
 
 
-def _set_up(env: Env | VecEnv) -> Hashable:
+def _set_up(env: Env | VecEnv) -> object:
     volatile = env.cls.volatile if env.cls else frozenset()
     flags = frozenset(
         (name, value.kind)

@@ -61,7 +61,7 @@ def unpack(
             m.raises("ValueError")
         return None if starred else (value, Info(value.turn, batched=False))
     each = None if starred else row(m, value, site)
-    return each and [each] * count
+    return None if each is None else [each] * count
 
 
 def row(m: Machine, value: Value, site: Site) -> Value | None:

@@ -146,6 +146,7 @@ def reset(m: Machine, env: AnyEnv, method: Method, arguments: Arguments, site: S
         m.raises("TypeError")
     if is_pair is None:
         return Unknown("comes from a `reset` whose returns are not all known", env.origin)
+    turn.gave_pair = is_pair
     return ResetPair(turn) if is_pair else Observation(turn, int(turn.batched))
 
 

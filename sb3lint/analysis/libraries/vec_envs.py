@@ -43,6 +43,7 @@ from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
 _MAX_FACTORIES = 4
+_MODES = ("training", "norm_obs")
 
 
 def initialise(m: Machine, vec: VecEnv, symbol: Symbol, arguments: Arguments, site: Site) -> None:
@@ -68,7 +69,7 @@ def _wrap(m: Machine, vec: VecEnv, symbol: Symbol, arguments: Arguments, site: S
     known = isinstance(inner, VecEnv) and vec not in inner.layers
     vec.inner = inner if known and isinstance(inner, VecEnv) else presumed.vec_env(site)
     if vec.is_a("VecNormalize"):
-        for name in ("training", "norm_obs", "norm_reward"):
+        for name in _MODES:
             m.store.set(
                 vec, name, TRUE if arguments.lacks(name) else arguments.get(name) or Unknown()
             )
@@ -231,7 +232,8 @@ def load_normalization(m: Machine, symbol: Symbol, arguments: Arguments, site: S
     inner = Entry(arguments.get("venv") or Unknown(), site)
     _wrap(m, vec, symbol, Arguments([inner], open=True), site)
     m.store.set(vec, "#statistics", LOADED)
-    m.store.set(vec, "training", m.memo.get(("saved mode", pattern(arguments.first())), TRUE))
+    for name in _MODES:
+        m.store.set(vec, name, m.memo.get((name, pattern(arguments.first())), TRUE))
     return vec
 
 
@@ -280,7 +282,8 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
         for env in vec.envs:
             episodes.note_state_read(m, vec, env, attribute, site)
     elif name == "save" and (layer := vec.layer("VecNormalize")):
-        m.memo["saved mode", pattern(arguments.first())] = m.get(layer, "training") or TRUE
+        for mode in _MODES:
+            m.memo[mode, pattern(arguments.first())] = m.get(layer, mode) or TRUE
     elif name == "set_venv":
         vec.inner = presumed.vec_env(site)
     return Unknown(f"comes from the VecEnv's `{name}`", site)

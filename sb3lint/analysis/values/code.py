@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -36,7 +36,7 @@ class Scope(Owner):
         return scope.slots[name] if scope else None
 
     @cached_property
-    def history(self) -> dict[str, set[Hashable]]:
+    def history(self) -> dict[str, set[type]]:
         """The kinds of env or model that each variable has held."""
         return {}
 
@@ -77,7 +77,7 @@ class External(Value):
         self.origin = origin
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return self.symbol.key if self.symbol else self.name
 
 
@@ -105,7 +105,7 @@ class Function(Value):
         return self.node.name.value if isinstance(self.node, cst.FunctionDef) else "lambda"
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return self.node
 
     @property
@@ -152,7 +152,7 @@ class Class(Value):
         return self.node.name.value
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return self.node
 
     @property

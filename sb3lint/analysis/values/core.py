@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -24,7 +24,7 @@ class Value:
     """It is an env, a model or something that came from one."""
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         """Equal for two values that the same code can handle in the same way."""
         return type(self)
 
@@ -46,6 +46,8 @@ class Condition:
     limit: float | None = None
     """It compares a loop counter with this number."""
     counts = False
+    about: frozenset[Value] = frozenset()
+    """It is a test of these values that could not be interpreted."""
     turn: Turn | None = None
     """It is about whether this step ended its episode."""
     cases: Mapping[int, tuple[Guards, ...]] | None = None
@@ -70,21 +72,23 @@ class Unknown(Value, Owner):
     maker: str | None = None
     """The dotted name of the outside function or class that it comes from."""
     whole: Unknown | None = None
-    member: Hashable = None
+    member: object = None
 
     def __init__(self, why: str = "", origin: Site | None = None) -> None:
         self.why = why
         self.origin = origin
 
     @cached_property
-    def parts(self) -> dict[Hashable, Unknown]:
+    def parts(self) -> dict[object, Unknown]:
         return {}
 
     @cached_property
     def condition(self) -> Condition:
-        return Condition(self.subjects or frozenset((self,)))
+        condition = Condition(self.subjects or frozenset((self,)))
+        condition.about = self.about
+        return condition
 
-    def part(self, key: Hashable) -> Unknown:
+    def part(self, key: object) -> Unknown:
         """An attribute or item of it: the same one each time."""
         found = self.parts.get(key)
         if found is None:
@@ -125,7 +129,7 @@ class Const(Value):
         self.origin = origin
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (Const, type(self.value), self.value)
 
 
@@ -145,7 +149,7 @@ class Choice(Value):
         self.tracked = any(value.tracked for value, _ in options)
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return frozenset(value.kind for value, _ in self.options)
 
 
@@ -169,7 +173,7 @@ class Items(Value):
         return self.length == len(self.items)
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (self.form, self.length)
 
 
@@ -190,7 +194,7 @@ class Entries(Value):
         self.origin = origin
         self.tracked = any(entry.value.tracked for entry in entries.values())
 
-    def get(self, key: Hashable) -> Value | None:
+    def get(self, key: object) -> Value | None:
         entry = self.entries.get(key)
         return entry.value if entry else None
 
@@ -210,6 +214,13 @@ FALSE = Const(False)
 
 PLATFORM = Unknown("depends on a library's version or on the process")
 """In the `about` of anything that was computed from a version number or the like."""
+
+
+def on_platform(origin: Site | None = None) -> Unknown:
+    """Something that depends on a version or the like: code that tests it is not judged."""
+    found = Unknown(PLATFORM.why, origin)
+    found.about = frozenset({PLATFORM})
+    return found
 
 
 def options(value: Value | None) -> list[Value]:

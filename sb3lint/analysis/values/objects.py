@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,7 +36,7 @@ class Space(Value):
         """The import that its class came from."""
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (Space, self.facts.kind)
 
 
@@ -94,7 +94,7 @@ class Env(Instance):
         return self.layers[-1]
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (Env, self.known_protocol)
 
     @property
@@ -174,7 +174,7 @@ class Model(Instance):
     """The pattern of the path that it was loaded from."""
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (Model, self.symbol.key if self.symbol else None)
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from functools import cached_property
 
 from sb3lint.analysis.sites import Site
@@ -20,6 +19,7 @@ class Turn:
     tested = False
     observation_read = False
     info_read = False
+    gave_pair = False
     stored_as: Site | None = None
     """The variable that its observation was first given to."""
 
@@ -66,7 +66,7 @@ class Episode(Result):
         self.outcome = outcome
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (Episode, self.outcome)
 
 
@@ -129,7 +129,7 @@ class StepResult(Result, Bundle):
         return (observation, self.reward, *flags, Info(turn, turn.on_vec_env))
 
     @property
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         return (StepResult, self.size)
 
 

@@ -34,10 +34,8 @@ def reaches_sb3(analysis: Analysis, env: Env) -> bool:
 
 
 def drops_info(hook: Hook) -> bool:
-    """A wrapper's `reset` that takes the inner pair apart, and returns the observation alone."""
-    values = protocols.returned(hook)
-    inner = [v.turn.env for v in values if isinstance(v, Observation) and v.turn.is_reset]
-    return any(isinstance(env, Env) and env.known_protocol.reset_pair for env in inner)
+    """A `reset` that takes the inner pair apart, and returns the observation alone."""
+    return any(isinstance(v, Observation) and v.turn.gave_pair for v in protocols.returned(hook))
 
 
 def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) -> bool:
@@ -46,9 +44,9 @@ def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) ->
     if reaches_sb3(analysis, env):
         return True
     step = env.hooks.get("step")
-    if env.is_wrapper and step is not None and protocols.step_size(step) == 4:
-        if not syntax.unpacks_into(step.function.node, 4):
-            return False
+    returns_four = step is not None and protocols.step_size(step) == 4
+    if env.is_wrapper and step and returns_four and not syntax.unpacks_into(step.function.node, 4):
+        return False
     if env.is_wrapper and hook is not None and drops_info(hook):
         return False
     hooks = [hook] if hook else env.hooks.values()

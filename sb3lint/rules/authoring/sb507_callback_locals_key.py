@@ -73,6 +73,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(model, Model) or model.cls is not None or model.is_sb2:
             continue
         known = model.facts.locals_keys if model.facts else _ANYWHERE if model.presumed else None
+        if not read.must_exist and (key in _ANYWHERE or _has_fallback(analysis, read)):
+            continue
         function = read.site.frame.function
         too_early = key == "done" and function is not None and function.name == "_on_step"
         if not known or (key in known and not (too_early and not read.site.context.controls)):
@@ -89,3 +91,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
             raises="KeyError",
             subject=None if model.presumed else model,
         )
+
+
+def _has_fallback(analysis: Analysis, read: LocalsRead) -> bool:
+    """Such as `get("info") or get("infos")`, which is written for several versions."""
+    spellings = (f"{read.key}s", _PLURALS.get(read.key))
+    return any(
+        other.key in spellings and other.site.frame is read.site.frame
+        for other in analysis.events(LocalsRead)
+    )

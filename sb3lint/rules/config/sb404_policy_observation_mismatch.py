@@ -82,8 +82,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if found := _mismatch(alias, space.facts, boolean(extra.get("normalize_images"), True)):
             problem, prefix = found
-            better = prefix and re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
-            better = better if better in facts.policy_aliases else None
+            renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
+            better = renamed if prefix and renamed in facts.policy_aliases else None
             yield Report(
                 entry.site,
                 setup,

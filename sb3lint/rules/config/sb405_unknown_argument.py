@@ -61,14 +61,16 @@ from sb3lint.rules.wording import dotted_version
 def check(analysis: Analysis) -> Iterator[Report]:
     version = analysis.versions.sb3.version
     for slot in settings.keyword_slots(analysis):
+        advised = set()
         for name, entry in slot.given.items():
             if settings.is_sb2_keyword(slot, name):
                 continue
             removal = REMOVED_KEYWORDS.get((slot.place, name))
             added = slot.added.get(name, ())
             if removal is not None and name not in slot.accepted:
-                if version < removal.since:
+                if version < removal.since or (removal in advised and "`" in removal.advice):
                     continue
+                advised.add(removal)
                 way = f"Write `{removal.successor}`" if removal.successor else removal.advice
                 problem = f"lost `{name}` in SB3 {dotted_version(removal.since)}. {way}"
             elif name in slot.passed:

@@ -177,7 +177,8 @@ def _of_combinations(setup: Setup) -> Iterator[_Problem]:
             if integer(given.get(name)) == 1:
                 yield _Problem(
                     given.keywords[name],
-                    f"{algorithm(model)} cannot normalize advantages over one sample. Raise `{name}`",
+                    f"{algorithm(model)} cannot normalize advantages over one sample. Raise"
+                    f" `{name}`",
                 )
     space = setup.action_space
     if (
@@ -208,7 +209,8 @@ def _of_combinations(setup: Setup) -> Iterator[_Problem]:
     ):
         yield _Problem(
             given.keywords["optimize_memory_usage"],
-            "`optimize_memory_usage` needs `handle_timeout_termination=False` in `replay_buffer_kwargs`",
+            "`optimize_memory_usage` needs `handle_timeout_termination=False` in"
+            " `replay_buffer_kwargs`",
         )
 
 

@@ -100,12 +100,7 @@ def _only_checks(analysis: Analysis, event: Event) -> bool:
         return (
             is_tried and isinstance(event, Load) and not any(use.model in owners for use in later)
         )
-    made_anew = any(not use.model.loaded for use in later)
-    return (
-        isinstance(event, Load)
-        and (is_tried or not made_anew)
-        and event.site.frame.function is not None
-    )
+    return isinstance(event, Load) and (is_tried or all(use.model.loaded for use in later))
 
 
 def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) -> Fix:

@@ -56,7 +56,8 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.events import Predict
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Predict, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Observation, is_none
 from sb3lint.fixes import recurrent
@@ -71,6 +72,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             visits[predict.site.node, predict.model, predict.site.loop].append(predict)
     for predicts in visits.values():
         passes = {predict.site.context.passes[-1].number for predict in predicts}
+        if _is_deliberate(analysis, predicts[0]):
+            continue
         if len(passes) > 1 and all(map(_has_no_state, predicts)) and _is_a_sequence(predicts):
             last = predicts[-1]
             yield Report(
@@ -93,3 +96,16 @@ def _is_a_sequence(predicts: Sequence[Predict]) -> bool:
     inputs = [predict.prediction.observation for predict in predicts]
     only_starts = all(isinstance(each, Observation) and each.turn.is_reset for each in inputs)
     return not only_starts and len(set(inputs)) > 1
+
+
+def _is_deliberate(analysis: Analysis, predict: Predict) -> bool:
+    """`state=None` is spelt out, and the loop drives no env."""
+    entry = predict.arguments.keywords.get("state")
+    spelt_out = (
+        entry
+        and isinstance(entry.site.node, cst.Arg)
+        and syntax.dotted(entry.site.node.value) == "None"
+    )
+    return bool(spelt_out) and not any(
+        step.site.within(predict.site.loop) for step in analysis.events(Step)
+    )

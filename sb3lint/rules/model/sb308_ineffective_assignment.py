@@ -59,6 +59,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(model, Model) or model.symbol is None or model.is_sb2:
             continue
         read_once = SETUP_ONLY.get(model.symbol.key, ("learning_rate",) if model.presumed else ())
+        if name == "exploration_rate" and "exploration_fraction" in read_once:
+            # predict() reads it, but learn() overwrites it at every step.
+            calls = [c.name for c in analysis.after(write, MethodCall) if c.receiver is model]
+            read_once = (name,) if calls[:1] == ["learn"] else ()
         by_hand = any(other.owner is model and other.name in _SCHEDULES for other in writes)
         is_own = write.site.frame.receiver is model
         if name in read_once and not by_hand and not is_own and _is_lost(analysis, write, model):

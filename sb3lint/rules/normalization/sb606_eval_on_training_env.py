@@ -53,15 +53,16 @@ from sb3lint.rules.base import Report
 def check(analysis: Analysis) -> Iterator[Report]:
     for event in analysis.events(Evaluate):
         training = event.learning.env if event.learning else None
-        if event.callback and isinstance(training, VecEnv) and isinstance(event.env, VecEnv):
-            if _simulations(training) & _simulations(event.env):
-                yield Report(
-                    event.callback.origin,
-                    event,
-                    f"{event.callback.class_name} resets and steps the env that the model is"
-                    " training on, which corrupts its episodes. Make a second env for evaluation",
-                    evidence=[(training.core.origin, "the training env comes from here")],
-                )
+        if not (event.callback and isinstance(training, VecEnv) and isinstance(event.env, VecEnv)):
+            continue
+        if _simulations(training) & _simulations(event.env):
+            yield Report(
+                event.callback.origin,
+                event,
+                f"{event.callback.class_name} resets and steps the env that the model is training"
+                " on, which corrupts its episodes. Make a second env for evaluation",
+                evidence=[(training.core.origin, "the training env comes from here")],
+            )
 
 
 def _simulations(vec: VecEnv) -> set[Instance]:

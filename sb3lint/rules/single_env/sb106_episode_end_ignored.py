@@ -79,9 +79,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 message = f"{introduce(analysis, step.site, step.env)}, and {problem}"
                 yield Report(step.site, step, message, subject=step.env)
     for reset in analysis.events(Reset):
-        if turn := _cut_clip(reset):
+        if clip := _cut_clip(reset):
             yield Report(
-                turn.site,
+                clip.site,
                 reset,
                 "This loop ignores the done flags of an Atari VecEnv, whose reset() does not"
                 " restart the game while lives remain. End each clip when the episode ends",

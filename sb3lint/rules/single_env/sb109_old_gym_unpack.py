@@ -87,7 +87,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if isinstance(value, StepResult) and (value.size, event.count) == (4, 5):
             problem, fix = "step() returns 4 values, not 5. Unpack one `done`", _fix_step
-        elif isinstance(value, Observation) and event.parts and _wants_info(analysis, event):
+        elif (
+            isinstance(value, Observation)
+            and len(event.parts) == 2
+            and _wants_info(analysis, event)
+        ):
             problem, fix = "reset() returns the observation alone. Do not unpack it", _fix_reset
         else:
             continue

@@ -61,6 +61,7 @@ from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
+from sb3lint.sources.walk import walk
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -68,7 +69,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         batch = event.value
         if not (isinstance(batch, Observation) and isinstance(vec := batch.turn.env, VecEnv)):
             continue
-        if not (event.parts and isinstance(second := event.parts[1], Info)):
+        if not (len(event.parts) == 2 and isinstance(second := event.parts[1], Info)):
             continue
         is_observation = any(
             use.purpose in ("array", "predict", "other") for use in analysis.uses(second)
@@ -93,7 +94,12 @@ def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
 
 
 def _fix(analysis: Analysis, target: cst.CSTNode, editor: Editor) -> Fix:
-    vec = syntax.dotted(syntax.receiver(unpacking.assignment_to(editor, target).value))
+    owner = syntax.receiver(unpacking.assignment_to(editor, target).value)
+    vec = (
+        editor.text(owner)
+        if owner and not any(isinstance(n, cst.Call) for n in walk(owner))
+        else ""
+    )
     has_infos = vec and analysis.versions.sb3.version >= (2,)
     unpacking.keep_first(editor, target, f"{vec}.unwrapped.reset_infos" if has_infos else "")
     return editor.fix("Assign the observations alone", safe=True)

@@ -68,8 +68,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         vec, symbol = given.value, given.symbol
         if not isinstance(vec, VecEnv):
             continue
-        is_new = protocols.is_gymnasium(analysis.versions, symbol.package)
-        if symbol.name == "check_env" or (symbol.role == "wrapper" and is_new):
+        fails = protocols.is_gymnasium(analysis.versions, symbol.package)
+        fails |= symbol.name == "Monitor" and (vec.size or 1) > 1
+        if symbol.name == "check_env" or (symbol.role == "wrapper" and fails):
             taker = given.taker
             at = taker.origin if taker and taker.cls else given.site
             name = taker.class_name if taker else symbol.name
@@ -85,13 +86,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 basis=(given.argument.node, vec),
             )
     for factory in analysis.events(Factory):
-        if isinstance(vec := factory.product, VecEnv):
+        if isinstance(product := factory.product, VecEnv):
             yield Report(
                 factory.site,
                 factory,
                 f"{factory.symbol.name} needs single envs, and its factory returns a VecEnv"
-                f" ({place(analysis, vec.origin)}). Vectorize only once",
-                subject=vec,
+                f" ({place(analysis, product.origin)}). Vectorize only once",
+                subject=product,
             )
 
 

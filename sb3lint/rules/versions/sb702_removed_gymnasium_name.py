@@ -71,13 +71,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 since = dotted_version(gone.since)
                 message = f"make() lost `{name}` in Gymnasium {since}. {gone.advice}"
                 yield Report(entry.site, event, message, raises="TypeError")
-        name = event.arguments.get("id")
-        old = new = string(name) or ""
+        env_id = event.arguments.get("id")
+        old = new = string(env_id) or ""
         while (gone := REMOVED_IDS.get(new)) and version >= gone.since and gone.successor:
             new = gone.successor
         # That package registers the old MuJoCo ids again.
-        if name and new != old and "gymnasium_robotics" not in analysis.document.code:
-            at = name.origin or event.site
+        if env_id and new != old and "gymnasium_robotics" not in analysis.document.code:
+            at = env_id.origin or event.site
             yield Report(
                 at,
                 event,

@@ -113,15 +113,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for given in analysis.events(Given) if version >= (2,) else ():
         env, symbol = given.value, given.symbol
         is_strict = symbol.role == "wrapper" or symbol.name == "check_env"
-        if is_strict and isinstance(env, Env) and env.package == wrong and not env.presumed:
-            if (
-                protocols.is_gymnasium(analysis.versions, symbol.package)
-                and "Compatib" not in symbol.name
-            ):
-                found.append((given, env, symbol.name))
+        is_strict &= protocols.is_gymnasium(analysis.versions, symbol.package)
+        is_old = isinstance(env, Env) and env.package == wrong and not env.presumed
+        if is_strict and is_old and isinstance(env, Env) and "Compatib" not in symbol.name:
+            found.append((given, env, symbol.name))
     for event, value, taker in found:
-        layers = value.layers if isinstance(value, Env) else [value]
-        at = next(filter(None, (layer.named_at for layer in layers)), event.site)
+        given_env = event.env if isinstance(event, Setup) else value
+        sources = [value, *(given_env.layers if isinstance(given_env, Env) else ())]
+        at = next((s.named_at for s in sources if s.named_at and s.package == wrong), event.site)
         what = "spaces" if isinstance(value, Space) else "envs"
         yield Report(
             at,
