@@ -85,18 +85,18 @@ def flatten(cases: Sequence[Case], folder: Path) -> dict[str, Path]:
     shutil.copy(FIXTURES / "toys.py", folder)
     mains = {}
     for case in cases:
-        prefix = f"{case.program.code.lower()}_"
+        suffix = f"_{case.program.code.lower()}"  # at the end, so that imports stay sorted
         helpers = [p for p in case.faulty.parent.glob("*.py") if p.stem not in ("main", "toys")]
         files = {f"{main.parent.name}.py": main for main in (case.faulty, case.corrected)}
         mains |= files
-        for name, path in (files | {prefix + p.name: p for p in helpers}).items():
+        for name, path in (files | {f"{p.stem}{suffix}.py": p for p in helpers}).items():
             source = path.read_text(encoding="utf-8")
             for stem in (helper.stem for helper in helpers):
                 source = re.sub(
-                    rf"(?m)^( *(?:from|import)) {stem} ", rf"\1 {prefix}{stem} ", source
+                    rf"(?m)^( *(?:from|import)) {stem} ", rf"\1 {stem}{suffix} ", source
                 )
                 source = re.sub(
-                    rf"(?m)^( *import) {stem}$", rf"\1 {prefix}{stem} as {stem}", source
+                    rf"(?m)^( *import) {stem}$", rf"\1 {stem}{suffix} as {stem}", source
                 )
             (folder / name).write_text(source, encoding="utf-8")
     return mains
