@@ -1,0 +1,86 @@
+"""What holds for any program. SB3LINT_SEEDS=3000 makes a longer run, over every fixture."""
+
+import ast
+import os
+import re
+import shutil
+
+import pytest
+import rewordings
+from generated import FIXTURES, drawn, mutated, parses
+
+from sb3lint import Settings, check_source, fix_source
+
+SEEDS = int(os.environ.get("SB3LINT_SEEDS", "100"))
+SAMPLE = FIXTURES[:: max(1, len(FIXTURES) // SEEDS)]
+SETTINGS = Settings(
+    extend_select=["SB9"], sb3_version="2.7.0", gymnasium_version="1.2.0", gym_version="0.26.2"
+)
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+def checked(source, path=None):
+    findings = check_source(source, path, SETTINGS)
+    assert [each.message for each in findings if each.code == "SB001"] == [], source
+    return findings
+
+
+def spliced(source, edits):
+    starts = [0, *(match.end() for match in re.finditer("\n", source))]
+    for edit in reversed(sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))):
+        start = starts[edit.span.line - 1] + edit.span.column - 1
+        end = starts[edit.span.end_line - 1] + edit.span.end_column - 1
+        source = source[:start] + edit.text + source[end:]
+    return source
+
+
+def assert_fixes_behave(source):
+    fixes = [finding.fix for finding in checked(source) if finding.fix]
+    for fix in fixes:
+        assert parses(spliced(source, fix.edits)), f"{fix}\n{source}"
+    fixed = fix_source(source, None, SETTINGS, unsafe=True)
+    assert parses(fixed), source
+    assert fix_source(fixed, None, SETTINGS, unsafe=True) == fixed, source
+    if not fixes:
+        assert fixed == source
+    elif len(fixes) == 1:
+        once = spliced(source, fixes[0].edits)
+        assert fixed == fix_source(once, None, SETTINGS, unsafe=True), source
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("make", [drawn, mutated])
+def test_any_program_is_checked_and_fixed(make, seed):
+    assert_fixes_behave(make(seed))
+
+
+def name_of(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+@pytest.mark.parametrize("fixture", SAMPLE, ids=name_of)
+@pytest.mark.parametrize("reword", [rewordings.exploded, rewordings.parenthesized])
+def test_fixes_in_any_layout(reword, fixture):
+    plain = ast.unparse(ast.parse(fixture.read_bytes())) + "\n"
+    source = reword(plain)
+    assert ast.dump(ast.parse(source)) == ast.dump(ast.parse(plain))
+    assert_fixes_behave(source)
+
+
+@pytest.mark.parametrize("fixture", SAMPLE, ids=name_of)
+def test_rewording_keeps_the_findings(fixture, tmp_path):
+    for helper in [fixture.parent.parent / "toys.py", *fixture.parent.glob("*.py")]:
+        if helper not in FIXTURES:
+            shutil.copy(helper, tmp_path)
+    (tmp_path / "pyproject.toml").touch()
+
+    def codes(source, name="main.py"):
+        return sorted(finding.code for finding in checked(source, tmp_path / name))
+
+    plain = ast.unparse(ast.parse(fixture.read_bytes())) + "\n"
+    expected = codes(plain)
+    for name in ("renamed", "exploded", "parenthesized", "in_function"):
+        assert codes(getattr(rewordings, name)(plain)) == expected, name
+    # Workers never import a notebook, so it needs no main guard.
+    unguarded = [code for code in expected if code != "SB217"]
+    assert codes(rewordings.in_notebook(plain), "main.ipynb") == unguarded, "in_notebook"
