@@ -13,6 +13,7 @@ from sb3lint.analysis.language import (
     calls,
     classes,
     conditions,
+    escapes,
     exceptions,
     expressions,
     functions,
@@ -30,6 +31,7 @@ from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Cell, Document
 
 _MAX_IMPORT_DEPTH = 40
+_SKIPPABLE = (cst.For, cst.While, cst.If, cst.Try)
 
 
 class Interpreter(Machine, cst.CSTVisitor):
@@ -58,7 +60,7 @@ class Interpreter(Machine, cst.CSTVisitor):
     def evaluate(self, node: cst.BaseExpression) -> Value:
         handler = expressions.HANDLERS.get(type(node))
         value = handler(self, node) if handler else Unknown()
-        if node in self.watched:
+        if self.watched and node in self.watched:
             self.watched[node].append(value)
         return value
 
@@ -81,7 +83,7 @@ class Interpreter(Machine, cst.CSTVisitor):
         # An import happens once, whichever path first needs it: it has a store of its own.
         saved = self.store, self.context, self.alive, self.detached, self.work
         if module is not self.main:
-            self.store, self.detached = Store(), 0
+            self.store, self.detached, self.work = Store(), 0, 0
         self._loading += 1
         frame = Frame(module, self.store.mark())
         for cell in module.document.cells:
@@ -102,7 +104,8 @@ class Interpreter(Machine, cst.CSTVisitor):
             self._block(cell.tree.body)
 
     def _block(self, statements: Sequence[cst.CSTNode]) -> None:
-        is_entry = self.context.frame.depth <= 1 and not self.context.passes
+        frame = self.context.frame
+        is_entry = frame.depth <= 1 and frame.module is self.main and not self.context.passes
         tested = len(self.tested)
         for statement in statements:
             if not self.alive:
@@ -111,10 +114,14 @@ class Interpreter(Machine, cst.CSTVisitor):
                 self.work = 0
                 self.calls.clear()
             self.work += 1
-            if isinstance(statement, cst.SimpleStatementLine):
+            if type(statement) is cst.SimpleStatementLine:
                 for small in statement.body:
                     if self.alive:
                         small.visit(self)
+            elif isinstance(statement, _SKIPPABLE) and not relevance.is_worth_running(
+                self, statement
+            ):
+                escapes.forget_writes(self, statement)
             else:
                 statement.visit(self)
             del self.tested[tested:]

@@ -38,7 +38,7 @@ from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
 
 _MAX_FREEZE_DEPTH = 4
-_MAX_WORK = 30_000
+_MAX_WORK = 8_000
 
 
 class Machine(ABC):

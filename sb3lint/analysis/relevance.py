@@ -17,6 +17,7 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     Arguments,
+    Callback,
     Choice,
     Class,
     Const,
@@ -29,6 +30,7 @@ from sb3lint.analysis.values import (
     Items,
     Locals,
     Method,
+    Model,
     Module,
     Mutable,
     Partial,
@@ -38,8 +40,10 @@ from sb3lint.analysis.values import (
     VecEnv,
     instance_type,
     options,
+    string,
 )
 from sb3lint.knowledge import symbols
+from sb3lint.knowledge.envs import ENV_IDS
 from sb3lint.knowledge.makers import PACKAGES
 from sb3lint.knowledge.symbols import LIBRARIES
 from sb3lint.sources.document import Document
@@ -52,6 +56,9 @@ VOCABULARY = frozenset(
 )
 
 _RL_PACKAGES = LIBRARIES | PACKAGES
+_PLAIN_RESULTS = cst.BaseNumber | cst.BaseString | cst.Comparison
+_MAX_WORK_ON_TRUST = 2500
+"""Past this, a function of another file is followed only if it is given an env or the like."""
 _CHEAP = 12
 _CHEAP_CONSTRUCTOR = 60
 _SMALL_MODULE = 3000
@@ -110,8 +117,73 @@ def is_worth_following(
     limit = _CHEAP_CONSTRUCTOR if function.name in syntax.CONSTRUCTORS else _CHEAP
     if syntax.cost(function.origin.document, function.node) <= limit or _decides_protocol(site):
         return True
-    return any(_matters(m, value) for value in arguments.values()) or is_relevant(
-        m, function, receiver
+    if any(matters(m, value) for value in arguments.values()):
+        return True
+    is_foreign = function.origin.frame.module is not m.main
+    if is_foreign and (
+        m.work > _MAX_WORK_ON_TRUST or _stands_alone(m, function, arguments, receiver)
+    ):
+        return False
+    return is_relevant(m, function, receiver)
+
+
+def _stands_alone(
+    m: Machine, function: Function, arguments: Arguments, receiver: Value | None
+) -> bool:
+    """It takes and gives nothing of interest, so checking its own file says all there is to say."""
+    document, names = function.origin.document, _names(function)
+    results = [each.value for each in syntax.returns_in(document, function.node)]
+    gives = any(not isinstance(each, _PLAIN_RESULTS) for each in results if each is not None)
+    names_an_env = any(string(value) in ENV_IDS for value in arguments.values())
+    registers = "register" in names.reads or "register" in names.attributes
+    starts_workers = m.runs_on_import and "Subproc" in document.code
+    return not (
+        receiver or gives or names_an_env or registers or starts_workers or _yields(function)
+    )
+
+
+def _yields(function: Function) -> bool:
+    return function.binding == "context" or isinstance(function.node, cst.Lambda)
+
+
+def is_worth_running(m: Machine, statement: cst.For | cst.While | cst.If | cst.Try) -> bool:
+    """Whether a large statement can do more than compute things that have no bearing on RL."""
+    frame = m.context.frame
+    document = frame.module.source
+    # Where constants choose a branch, as they often do in settings, it takes little work.
+    limit = (
+        _CHEAP_CONSTRUCTOR if isinstance(statement, cst.If) and frame.module is m.main else _CHEAP
+    )
+    if syntax.cost(document, statement) <= limit:
+        return True
+    names = syntax.names(document, statement)
+    if (
+        names.jumps
+        or not VOCABULARY.isdisjoint(names.attributes)
+        or syntax.leaves_loop(document, statement)
+    ):
+        return True
+    owner = frame.receiver if isinstance(frame.receiver, Instance) else None
+    for name in names.reads:
+        value = m.context.scope.find(name) or _unbound(name, frame.module)
+        if (value is not owner or names.reads[name] > names.attribute_owners[name]) and matters(
+            m, value
+        ):
+            return True
+    if owner is not None and "self" in names.reads:
+        for name in names.attributes:
+            method = owner.cls.method(name) if owner.cls else None
+            held = owner.slots.get(name)
+            if (held and matters(m, held)) or (method and is_relevant(m, method, owner)):
+                return True
+            if (
+                isinstance(owner, Callback | Model)
+                and owner.symbol
+                and name in owner.symbol.attributes
+            ):
+                return True
+    return _imports_rl(m, names, frame.module) or not syntax.driven(document, None).isdisjoint(
+        names.attributes
     )
 
 
@@ -132,7 +204,7 @@ def is_relevant(m: Machine, function: Function, receiver: Value | None) -> bool:
         return True
     held = receiver.slots if isinstance(receiver, Instance) else {}
     return any(
-        _matters(m, held[name])
+        matters(m, held[name])
         for each in reached
         for name in _names(each).attributes
         if name in held
@@ -164,23 +236,32 @@ def _names_rl(m: Machine, function: Function) -> bool:
         return function.is_rl
     function.weighed_at = m.objects_bound
     names, closure = _names(function), functions.closure_of(function)
+    module = function.origin.frame.module
     outer = sorted(names.reads.keys() - names.bound)
     function.is_rl = (
         function.name in VOCABULARY
         or not VOCABULARY.isdisjoint(names.attributes)
-        or names.has_imports
-        or any(_matters(m, closure.find(name) or _unbound(name, function)) for name in outer)
+        or _imports_rl(m, names, module)
+        or any(matters(m, closure.find(name) or _unbound(name, module)) for name in outer)
     )
     return function.is_rl
 
 
-def _unbound(name: str, function: Function) -> Value:
-    stars = [star for star in function.origin.frame.module.stars if not hasattr(builtins, name)]
+def _imports_rl(m: Machine, names: syntax.Names, importer: Module) -> bool:
+    return any(
+        name.partition(".")[0] in _RL_PACKAGES
+        or ((found := imports.find(m, name, importer, level)) and leads_to_rl(m, found))
+        for level, name in sorted(names.imports)
+    )
+
+
+def _unbound(name: str, module: Module) -> Value:
+    stars = [star for star in module.stars if not hasattr(builtins, name)]
     is_library = name in LIBRARIES or symbols.bare_name(name) is not None
     return External("gym", None) if is_library else Items("tuple", tuple(stars), None)
 
 
-def _matters(m: Machine, value: Value, depth: int = 0) -> bool:
+def matters(m: Machine, value: Value, depth: int = 0) -> bool:
     if value.tracked or isinstance(value, Space | Locals):
         return True
     if isinstance(value, Unknown | Const):
@@ -194,8 +275,8 @@ def _matters(m: Machine, value: Value, depth: int = 0) -> bool:
         return _names_rl(m, value)
     if isinstance(value, Class):
         members = [each for cls in value.mro for each in cls.scope.slots.values()]
-        return value.symbol is not None or any(_matters(m, each, depth + 1) for each in members)
-    return depth < _MAX_HOLDING_DEPTH and any(_matters(m, each, depth + 1) for each in _held(value))
+        return value.symbol is not None or any(matters(m, each, depth + 1) for each in members)
+    return depth < _MAX_HOLDING_DEPTH and any(matters(m, each, depth + 1) for each in _held(value))
 
 
 def _held(value: Value) -> Iterable[Value]:

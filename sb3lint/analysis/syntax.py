@@ -74,11 +74,16 @@ def _targets(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
 @dataclass
 class Names:
     reads: Counter[str] = field(default_factory=Counter)
+    attribute_owners: Counter[str] = field(default_factory=Counter)
+    """Those of the reads that only look up an attribute."""
     bound: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
     """The attributes that it assigns on `self`."""
-    has_imports: bool = False
+    imports: set[tuple[int, str]] = field(default_factory=set)
+    """The modules that it imports, each with its number of leading dots."""
+    jumps: bool = False
+    """It has a `return` or a `yield`."""
 
     @property
     def read(self) -> set[str]:
@@ -97,14 +102,20 @@ def names(document: Document, scope: cst.CSTNode | None) -> Names:
         elif type(node) is cst.Attribute:
             not_reads.add(node.attr)
             found.attributes.add(node.attr.value)
+            if type(node.value) is cst.Name:
+                found.attribute_owners[node.value.value] += 1
         elif type(node) is cst.Arg:
             not_reads.update([node.keyword] if node.keyword else [])
         elif type(node) is cst.Param or type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
             not_reads.add(node.name)
             found.bound.add(node.name.value)
         elif type(node) is cst.ImportAlias:
-            found.has_imports = True
+            found.imports.add((0, dotted(node.name) or ""))
             found.bound.add((dotted(node.name) or "").partition(".")[0])
+        elif type(node) is cst.ImportFrom:
+            found.imports.add((len(node.relative), dotted(node.module) or ""))
+        elif type(node) is cst.Return or type(node) is cst.Yield:
+            found.jumps = True
         elif type(node) in _BINDING:
             targets = list(_targets(node))
             found.written.update(
@@ -205,6 +216,13 @@ def cost(_: Document, function: cst.CSTNode) -> int:
         _WEIGHTS.get(type(node), isinstance(node, cst.BaseSmallStatement))
         for node in statements(function)
     )
+
+
+@remembered
+def leaves_loop(_: Document, statement: cst.CSTNode) -> bool:
+    """Whether it may have a `break` or `continue` for a loop around it."""
+    jumps = any(isinstance(node, cst.Break | cst.Continue) for node in statements(statement))
+    return jumps and not isinstance(statement, cst.For | cst.While)
 
 
 def is_stub(function: cst.CSTNode) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
+from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Escape
 from sb3lint.analysis.machine import Machine
@@ -19,6 +20,7 @@ from sb3lint.analysis.values import (
     Method,
     Model,
     Mutable,
+    Owner,
     Unknown,
     Value,
     VecEnv,
@@ -26,6 +28,7 @@ from sb3lint.analysis.values import (
     options,
 )
 
+RANDOM = frozenset({"np_random", "random"})
 _MAX_DEPTH = 2
 
 
@@ -121,3 +124,27 @@ def opaque_call(
     for value in arguments.values():
         escape(m, value, site)
     return result
+
+
+def forget_writes(m: Machine, statement: cst.CSTNode, *, partly_run: bool = False) -> None:
+    """A statement, or some of its branches, was not run: forget what it may set."""
+    frame, scope = m.context.frame, m.context.scope
+    used = syntax.names(frame.module.source, statement)
+    inputs = [value for value in map(scope.find, used.reads) if value is not None]
+    slots: list[tuple[Owner, str]] = [
+        (scope.redirects.get(name, scope), name) for name in used.bound
+    ]
+    if isinstance(owner := frame.receiver, Instance):
+        methods = [f for name in used.attributes if owner.cls and (f := owner.cls.method(name))]
+        reached = [each for method in methods for each in relevance.reach(method, owner.cls)]
+        for names in (used, *(syntax.names(each.origin.document, each.node) for each in reached)):
+            slots += [(owner, name) for name in names.written]
+            inputs += [owner.slots[name] for name in names.attributes if name in owner.slots]
+            if not RANDOM.isdisjoint(names.attributes) or "random" in names.reads:
+                m.draws.append(m.site(statement))
+    for holder, name in slots:
+        if not (partly_run and name in holder.slots and holder.slots[name].tracked):
+            m.store.set(holder, name, Unknown("is computed by code that is not followed"))
+    for value in inputs:
+        if isinstance(value, Mutable):
+            loosen(m, value)

@@ -33,7 +33,6 @@ MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24
 """Within one statement of an entry point. It keeps the work linear in the size of the code."""
 
-_RANDOM = frozenset({"np_random", "random"})
 _BINDINGS = {
     "builtins.staticmethod": "static",
     "builtins.classmethod": "class",
@@ -186,7 +185,7 @@ def _forget_effects(m: Machine, function: Function, receiver: Value | None, site
     cls = receiver.cls if isinstance(receiver, Instance) else None
     for each in relevance.reach(function, cls):
         used = syntax.names(each.origin.document, each.node)
-        if not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
+        if not escapes.RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
             m.draws.append(site)
         if cls is not None and isinstance(receiver, Instance):
             for name in used.attributes:

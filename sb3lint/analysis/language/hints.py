@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
+from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.choices import agreed
 from sb3lint.analysis.language import classes, names
 from sb3lint.analysis.libraries import presumed
@@ -63,7 +63,7 @@ def _instance(m: Machine, name: str, site: Site) -> Instance | None:
     found: Instance | None = None
     if isinstance(cls, External) and cls.symbol:
         found = presumed.instance_of(m, cls.symbol, site)
-    elif isinstance(cls, Class):
+    elif isinstance(cls, Class) and relevance.matters(m, cls):
         with m.aside(doubtful=True):
             found = classes.detached_instance(m, cls, m.site(site.node))
         found.origin = site

@@ -22,10 +22,8 @@ from sb3lint.analysis.values import (
     Entry,
     Function,
     Imported,
-    Instance,
     Items,
     Mutable,
-    Owner,
     Scope,
     Text,
     Unknown,
@@ -76,7 +74,7 @@ def _passes(m: Machine, loop: Loop) -> Iterator[int]:
         idle = m.activity == activity and (m.pruned == pruned or not _may_matter(m, loop))
         if deep or m.out_of_fuel or idle:
             if m.pruned != pruned:
-                _forget_constants(m, loop)
+                escapes.forget_writes(m, loop.node, partly_run=True)
             return
 
 
@@ -87,23 +85,6 @@ def _may_matter(m: Machine, loop: Loop) -> bool:
     return not relevance.VOCABULARY.isdisjoint(used.attributes) or any(
         value.tracked or isinstance(value, Function | Class | Imported) for value in values
     )
-
-
-def _forget_constants(m: Machine, loop: Loop) -> None:
-    """Later passes may take other branches, and change what those assign."""
-    used, scope, owner = (
-        syntax.names(loop.frame.module.source, loop.node),
-        m.context.scope,
-        loop.frame.receiver,
-    )
-    slots: list[tuple[Owner, str]] = [(scope, name) for name in used.bound]
-    slots += [(owner, name) for name in used.written] if isinstance(owner, Instance) else []
-    for holder, name in slots:
-        if name in holder.slots and not holder.slots[name].tracked:
-            m.store.set(holder, name, Unknown("changes in a loop"))
-    for value in map(scope.slots.get, used.reads):
-        if isinstance(value, Mutable):
-            escapes.loosen(m, value)
 
 
 def _widen(m: Machine, mark: Mark) -> bool:
