@@ -1,7 +1,7 @@
 """Small projects written as tables, and what each must be told.
 
     === name              starts a project; the lines that follow are main.py, after `IMPORTS`
-    --- path              starts another file, written as it stands; a notebook's cells part at `%%%`
+    --- path              starts another file, written as it stands; notebook cells part at `%%%`
     IMPORTS               stands for one line that imports the usual names
     # expect: SB101       the line gets this finding; unmarked lines get none
     # expect: SB101 safe  ... with a safe fix

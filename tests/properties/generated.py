@@ -29,22 +29,23 @@ model = PPO("MlpPolicy", env)
 SHALLOW = 4
 GRAMMAR = {
     "name": "env ¦ vec ¦ model ¦ obs ¦ done ¦ info ¦ x ¦ f ¦ C ¦ self ¦ _ ¦ é ¦ terminated",
-    "member": "step ¦ reset ¦ predict ¦ envs ¦ env ¦ unwrapped ¦ venv ¦ seed ¦ render ¦ learn ¦ load"
-    " ¦ save ¦ get_env ¦ set_env ¦ set_attr ¦ get_attr ¦ env_method ¦ action_space ¦ shape ¦ any"
-    " ¦ training ¦ learning_rate ¦ train ¦ locals ¦ append ¦ pop ¦ get ¦ update ¦ items ¦ format"
-    " ¦ split ¦ join ¦ reshape ¦ sample ¦ __class__ ¦ __init__ ¦ x",
-    "keyword": "env ¦ seed ¦ options ¦ n_envs ¦ policy_kwargs ¦ net_arch ¦ batch_size ¦ state ¦ mode"
+    "member": "step ¦ reset ¦ predict ¦ envs ¦ env ¦ unwrapped ¦ venv ¦ seed ¦ render ¦ learn"
+    " ¦ load ¦ save ¦ get_env ¦ set_env ¦ set_attr ¦ get_attr ¦ env_method ¦ action_space ¦ shape"
+    " ¦ any ¦ training ¦ learning_rate ¦ train ¦ locals ¦ append ¦ pop ¦ get ¦ update ¦ items"
+    " ¦ format ¦ split ¦ join ¦ reshape ¦ sample ¦ __class__ ¦ __init__ ¦ x",
+    "keyword": "env ¦ seed ¦ options ¦ n_envs ¦ policy_kwargs ¦ net_arch ¦ batch_size ¦ state"
+    " ¦ mode"
     " ¦ callback ¦ vec_env_cls ¦ wrapper_class ¦ env_kwargs ¦ shape ¦ start ¦ buffer_size ¦ n_steps"
     " ¦ replay_buffer_class ¦ train_freq ¦ eval_freq ¦ max_episode_steps ¦ entry_point ¦ training",
     "constant": "0 ¦ 1 ¦ None ¦ True ¦ -1 ¦ 4 ¦ 1e6 ¦ 1e999 ¦ 2j ¦ ... ¦ '' ¦ b'x' ¦ 'CartPole-v1'"
     " ¦ 'MlpPolicy' ¦ 'CnnPolicy' ¦ 'human' ¦ 'a' 'b' ¦ '{}%d' ¦ () ¦ [] ¦ {} ¦ 0x_ff",
-    "library": "gym.make ¦ PPO ¦ make_vec_env ¦ DummyVecEnv ¦ SubprocVecEnv ¦ VecNormalize ¦ Monitor"
+    "library": "gym.make ¦ PPO ¦ make_vec_env ¦ DummyVecEnv ¦ SubprocVecEnv ¦ VecNormalize"
     " ¦ VecNormalize.load ¦ VecFrameStack ¦ old.make ¦ gym.make_vec ¦ gym.register ¦ DQN ¦ SAC.load"
     " ¦ RecurrentPPO.load ¦ MaskablePPO ¦ EvalCallback ¦ CheckpointCallback ¦ evaluate_policy"
     " ¦ gym.wrappers.TimeLimit ¦ gym.spaces.Box ¦ gym.spaces.Dict ¦ gym.spaces.Discrete ¦ np.array"
     " ¦ np.zeros ¦ functools.partial ¦ copy.deepcopy ¦ HerReplayBuffer ¦ isinstance ¦ hasattr ¦ len"
     " ¦ getattr ¦ setattr ¦ range ¦ zip ¦ enumerate ¦ dict ¦ list ¦ int ¦ str ¦ type ¦ super ¦ map"
-    " ¦ max ¦ any ¦ next ¦ property",
+    " ¦ Monitor ¦ max ¦ any ¦ next ¦ property",
     "base": "gym.Env ¦ gym.Wrapper ¦ BaseCallback ¦ VecEnvWrapper ¦ PPO ¦ old.Env ¦ <e> ¦ *<name>",
     "method": "step ¦ reset ¦ _on_step ¦ __init__ ¦ step_wait ¦ __getattr__ ¦ __call__ ¦ __enter__",
     "operator": "+ ¦ - ¦ * ¦ // ¦ / ¦ % ¦ @ ¦ & ¦ | ¦ ^ ¦ >> ¦ << ¦ **",
@@ -130,7 +131,9 @@ def mutated(seed):
     for _ in range(draw.randint(1, 4)):
         tree = ast.parse(source)
         kind = draw.choice([ast.expr, ast.expr, ast.stmt])
-        nodes = [node for node in ast.walk(tree) if isinstance(node, kind)]
+        strings = [node for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)]
+        quoted = {part for node in strings for part in ast.walk(node)}
+        nodes = [node for node in ast.walk(tree) if isinstance(node, kind) and node not in quoted]
         if not nodes:
             continue
         old, new = draw.choice(nodes), copy.deepcopy(draw.choice(nodes))

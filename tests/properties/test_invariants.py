@@ -21,13 +21,15 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 def checked(source, path=None):
     findings = check_source(source, path, SETTINGS)
-    assert [each.message for each in findings if each.code == "SB001"] == [], source
+    problems = [(each.span.line, each.message) for each in findings if each.code == "SB001"]
+    assert not problems, f"{problems}\n{source}"
     return findings
 
 
 def spliced(source, edits):
     starts = [0, *(match.end() for match in re.finditer("\n", source))]
-    for edit in reversed(sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))):
+    in_order = sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))
+    for edit in reversed(in_order):
         start = starts[edit.span.line - 1] + edit.span.column - 1
         end = starts[edit.span.end_line - 1] + edit.span.end_column - 1
         source = source[:start] + edit.text + source[end:]
