@@ -82,6 +82,7 @@ def _unpack_five(editor: Editor, target: cst.CSTNode) -> None:
     statement = unpacking.assignment_to(editor, target)
     done, info = (each.value for each in unpacking.elements(target, 4)[2:])
     terminated, truncated = flag_names(editor, target)
+    terminated = "terminated" if syntax.dotted(done) == "terminated" else terminated
     was_read = port_time_limit_reads(editor, info, truncated)
     if syntax.dotted(done) == "_":
         editor.after(done, f", {truncated if was_read else '_'}")
@@ -190,17 +191,17 @@ def port_resets(envs: Envs, handled: Collection[cst.CSTNode]) -> None:
                 _undecided(envs, document, call, "`reset` returns `(obs, info)`")
             continue
         deciding = envs.deciding_resets(document, call)
-        own = [envs.resets.get(each.node) for each in deciding if isinstance(each, Function)]  # type: ignore[call-overload]
-        gave_observation = [each and not envs.gives_pair(each) for each in own]
+        own = [envs.resets.get(each.node) for each in deciding if isinstance(each, Function)]
+        gave_observation = any(each and not envs.gives_pair(each) for each in own)
+        was_old = gave_observation or (True in deciding and not is_taken_apart)
         if flag := keyword(call, "return_info"):
             with draft.change(document, call, "`reset` calls") as editor:
                 editor.remove_item(call.args, flag)
                 if expect(flag.value, cst.Name).value != "True":
                     unpacking.take_first(editor, call)
-        elif any(gave_observation) or (True in deciding and not is_taken_apart):
-            if not _expects_info(document, call):
-                with draft.change(document, call, "`reset` calls") as editor:
-                    unpacking.take_first(editor, call)
+        elif was_old and not _expects_info(document, call):
+            with draft.change(document, call, "`reset` calls") as editor:
+                unpacking.take_first(editor, call)
 
 
 def _is_in_old_code(envs: Envs, document: Document) -> bool:

@@ -9,8 +9,8 @@ from enum import Enum, auto
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Construct, Hook
-from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.events import Construct, Hook, Load, Setup
+from sb3lint.analysis.libraries import presumed, protocols
 from sb3lint.analysis.values import (
     OLD_PROTOCOL,
     Class,
@@ -66,6 +66,8 @@ class Envs:
     def __init__(self, survey: Survey, era: Era) -> None:
         self.survey = survey
         self.era = era
+        made: list[Setup | Load] = [*survey.events(Setup), *survey.events(Load)]
+        self._sb2_models = {each.site.node for each in made if each.model.is_sb2}
         self._returned: dict[cst.CSTNode, list[Value]] = {}
         instances: list[Instance | None] = [each.instance for each in survey.events(Construct)]
         for hook in survey.events(Hook):
@@ -74,7 +76,9 @@ class Envs:
         found = (each.cls for each in instances if isinstance(each, Env) and each.cls)
         self.classes = list({cls.node: cls for cls in found if _is_ours(cls)}.values())
         self.steps = {m.node: m for m in self.members("step") if self._is_old_step(m)}
-        self.resets = {m.node: m for m in self.members("reset") if self._is_old_reset(m)}
+        self.resets: dict[cst.CSTNode, Member] = {
+            m.node: m for m in self.members("reset") if self._is_old_reset(m)
+        }
 
     def members(self, name: str) -> Iterator[Member]:
         """Each definition of a method, those of mixins and base classes included."""
@@ -126,11 +130,25 @@ class Envs:
     def owners(self, call: cst.Call) -> list[Value]:
         """What a method is called on. What callers were seen to give outweighs an annotation."""
         seen = self.survey.values_at(call.func)
-        values = [each.receiver if isinstance(each, Super) else each for each in seen]
+        values = [env for each in seen for env in self._stands_for(each)]
         known = [each for each in values if self._kind(each) is not Receiver.UNKNOWN]
         definite = [each for each in known if not getattr(each, "presumed", False)]
         envs = [each for each in definite if self._kind(each) is not Receiver.OTHER]
         return envs or known
+
+    def _stands_for(self, value: Value) -> list[Value]:
+        if isinstance(value, Super):
+            return [value.receiver]
+        if isinstance(value, Unknown) and value.origin and value.whole is None:
+            node = value.origin.node
+            if node in self._sb2_models:
+                # SB2 vectorized a model's env for some algorithms. SB3 does for all.
+                return [presumed.vec_env(value.origin)]
+            if isinstance(node, cst.Attribute) and node.attr.value == "env":
+                # `gym.make(...).env`, the usual way to shed the time limit.
+                made = [each for each in self.survey.values_at(node) if isinstance(each, Env)]
+                return [*made] or [value]
+        return [value]
 
     def receiver(self, call: cst.Call) -> Receiver:
         kinds = {self._kind(each) for each in self.owners(call)}
@@ -153,7 +171,7 @@ class Envs:
         return Receiver.UNKNOWN if is_open else Receiver.OTHER
 
     def deciding_resets(self, document: Document, call: cst.Call) -> list[Function | bool]:
-        """For each env here: the project's `reset` that answers, or whether the library's is old."""
+        """For each env here: the project's `reset`, or else whether the library's is old."""
         seen = self.survey.values_at(call.func)
         after = next((each.after for each in seen if isinstance(each, Super)), None)
         return [self._deciding_reset(document, each, after) for each in self.owners(call)]

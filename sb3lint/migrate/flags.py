@@ -9,10 +9,10 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.fixes.editor import Editor
 from sb3lint.migrate import layout
-from sb3lint.migrate.callers import flag_names, port_time_limit_reads, unpacked_into
+from sb3lint.migrate.callers import TIME_LIMIT_KEY, flag_names, port_time_limit_reads, unpacked_into
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.limits import Limits, alternatives, writes
-from sb3lint.migrate.survey import method_name, nodes, reads
+from sb3lint.migrate.survey import literal, method_name, nodes, reads
 from sb3lint.sources.walk import walk
 
 Returned = tuple[cst.Return, cst.BaseExpression, cst.BaseExpression]
@@ -51,12 +51,25 @@ class Flags:
                 pair = f"{tracked} and not {self._truncated}", self._truncated
             else:
                 pair = joined.get(name or "") or self._pair(statement, done)
+            if pair[1] == "False" and (mark := self._time_limit_mark(info)):
+                pair = f"{layout.operand(self._editor, done)} and not {mark}", mark
+                self.found_limit = True
             self._rewritten.update(walk(done))
             if pair[0] != self._editor.text(done):
                 self._editor.replace(done, pair[0])
             layout.insert_item(self._editor, info, pair[1])
         if self._variable:
             self._replace_reads(self._variable)
+
+    def _time_limit_mark(self, info: cst.BaseExpression) -> str | None:
+        """How to read the key by which an env told SB3 of its own time limit."""
+        if self._variable or TIME_LIMIT_KEY not in self._editor.text(self._step.node):
+            return None
+        for entry in info.elements if isinstance(info, cst.Dict) else ():
+            if isinstance(entry, cst.DictElement) and literal(entry.key) == TIME_LIMIT_KEY:
+                return layout.operand(self._editor, entry.value)
+        name = syntax.dotted(info)
+        return name and f'{name}.get("{TIME_LIMIT_KEY}", False)'
 
     def _assignments(self, name: str) -> list[tuple[cst.CSTNode, cst.CSTNode]]:
         return [each for each in writes(self._step.node) if syntax.dotted(each[0]) == name]
@@ -156,9 +169,9 @@ class Flags:
         if not inside:
             return self._editor.text(node)
         both = cst.parse_expression(f"({self._terminated} or {self._truncated})")
-        for each in inside:
-            node = node.deep_replace(each, both) if each is not node else both  # type: ignore[assignment]
-        return cst.Module([]).code_for_node(node)
+        replaced = node.visit(_Substitution(inside, both))
+        assert isinstance(replaced, cst.CSTNode)
+        return cst.Module([]).code_for_node(replaced)
 
     def _texts(self, statement: cst.CSTNode, value: cst.BaseExpression) -> tuple[str, str]:
         """`terminated` and `truncated`, for a value of `done`."""
@@ -177,7 +190,8 @@ class Flags:
         # `t >= len(xs) or xs[t] < 0`: what came after the limit was never evaluated beyond it.
         if shielded and not carried and any(map(_may_fail, ends)):
             terminated = f"not ({truncated}) and ({terminated})"
-        if isinstance(value, cst.Call) and ends and limits:
+        # Cut off from the limit, the rest may be a NumPy bool, which `check_env` rejects.
+        if ends and limits and terminated != self._terminated:
             terminated = f"bool({terminated})"
         return terminated, truncated
 
@@ -268,6 +282,15 @@ class Flags:
                 self.found_limit = True
             elif value is not None and self.found_limit and syntax.dotted(value) != "True":
                 editor.insert_after(statement, f"{truncated} = {truncated} and {name}")
+
+
+class _Substitution(cst.CSTTransformer):
+    def __init__(self, names: Sequence[cst.Name], replacement: cst.BaseExpression) -> None:
+        self._names = names
+        self._replacement = replacement
+
+    def leave_Name(self, original_node: cst.Name, updated_node: cst.Name) -> cst.BaseExpression:
+        return self._replacement if original_node in self._names else updated_node
 
 
 def _may_fail(node: cst.BaseExpression) -> bool:

@@ -8,7 +8,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.fixes import importing, keywords
-from sb3lint.fixes.editor import Editor
+from sb3lint.fixes.editor import Editor, end_of, require
 from sb3lint.migrate import layout
 from sb3lint.migrate.successors import LIBRARIES, successor
 from sb3lint.migrate.survey import View, keyword, literal, nodes, reads
@@ -164,17 +164,31 @@ class _Imports:
             tail = ""
             while isinstance(parent := editor.parent(node), cst.Attribute):
                 node, tail = parent, f"{tail}.{parent.attr.value}"
+            if tail and _port_log_level(editor, node, old + tail):
+                continue
             target = self._resolve(node, old + tail) if tail else new
             if target is None or target == new + tail:
                 if called != bound:
                     editor.replace(name, called)
-            elif target.startswith(f"{new}."):
+            elif f"{target}.".startswith(f"{new}."):
                 editor.replace(node, called + target[len(new) :])
             else:
                 root = target.partition(".")[0]
                 editor.replace(node, layout.module_name(editor, node, root) + target[len(root) :])
             if target and (call := syntax.call_of(self._document, node)):
                 _port_arguments(editor, call, target, is_old=not old.startswith("gymnasium"))
+
+
+def _port_log_level(editor: Editor, node: cst.BaseExpression, name: str) -> bool:
+    """`logger.set_level(n)` becomes `logger.min_level = n`."""
+    call = syntax.call_of(editor.document, node)
+    if name != "gym.logger.set_level" or call is None or not isinstance(node, cst.Attribute):
+        return False
+    require(len(call.args) == 1 and syntax.is_discarded(editor.document, call))
+    value = call.args[0].value
+    editor.replace_between(editor.span(node.attr), editor.span(value), "min_level = ")
+    editor.replace_between(end_of(editor.span(value)), end_of(editor.span(call)), "")
+    return True
 
 
 def _port_arguments(editor: Editor, call: cst.Call, target: str, *, is_old: bool) -> None:
@@ -209,26 +223,3 @@ def _rewrite(
     if moved:
         lines = (f"from {home} import {', '.join(names)}" for home, names in moved.items())
         editor.insert_after(statement, *lines)
-
-
-def drop_unused(view: View) -> None:
-    """Remove the imports whose every use the migration has replaced."""
-    draft = view.draft
-    for path, document in draft.documents.items():
-        original = draft.originals[path]
-        if document is original or path.stem == "__init__":
-            continue
-        for statement in (*nodes(document, cst.Import), *nodes(document, cst.ImportFrom)):
-            aliases = () if isinstance(statement.names, cst.ImportStar) else statement.names
-            bound = {alias: alias.evaluated_alias or alias.evaluated_name for alias in aliases}
-            gone = [
-                a
-                for a, name in bound.items()
-                if reads(original, name) and not reads(document, name)
-            ]
-            if gone:
-                with draft.change(document, statement, _TITLE) as editor:
-                    if len(gone) < len(aliases):
-                        layout.remove_items(editor, aliases, gone)
-                    else:
-                        layout.delete(editor, statement)

@@ -6,7 +6,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Handover, Setup
-from sb3lint.analysis.values import options, string
+from sb3lint.analysis.values import options, pattern, string
 from sb3lint.knowledge.envs import ENV_IDS, is_atari
 from sb3lint.migrate import layout
 from sb3lint.migrate.envs import Envs
@@ -79,6 +79,7 @@ def _check_ids(envs: Envs) -> None:
     with_ale = set()
     for site, value in asked:
         name, document = string(value), site.document
+        name = pattern(value) if pattern(value).startswith("ALE/") else name
         if name is None or name.rpartition(":")[2] in (*ENV_IDS, *registered):
             continue
         is_old = envs.era.is_old(document) or "gymnasium" not in document.code

@@ -85,5 +85,5 @@ def _place(declaration: Declaration, document: Document, root: Path) -> tuple[Pa
                 if re.search(rf"\binstall\b.*\b{word}\b", line):
                     return document.path, f":cell {cell}:{number}"
         return document.path, ""
-    name, line = re.fullmatch(r"(.*?)(:\d+)?", declaration.source).groups("")  # type: ignore[union-attr]
-    return Path(os.path.normpath(root / name)), line
+    name = re.sub(r":\d+$", "", declaration.source)
+    return Path(os.path.normpath(root / name)), declaration.source[len(name) :]

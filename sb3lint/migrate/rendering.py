@@ -8,12 +8,13 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call
+from sb3lint.analysis.events import Call, Learn
 from sb3lint.analysis.values import Class, Env, VecEnv
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.migrate import layout
 from sb3lint.migrate.envs import Envs, Member, Receiver, is_gymnasium, is_wrapper
+from sb3lint.migrate.limits import writes
 from sb3lint.migrate.survey import keyword, literal, method_name, nodes, reads
 from sb3lint.sources.document import Document
 
@@ -28,7 +29,7 @@ class Rendering:
     def __init__(self, envs: Envs) -> None:
         self._envs = envs
         self._draft = envs.survey.draft
-        self._ported = {
+        self._ported: dict[cst.CSTNode, Member] = {
             render.node: render
             for render in envs.members("render")
             if _mode(render.node)
@@ -37,6 +38,13 @@ class Rendering:
         }
         self._makes = {
             event.site.node for event in envs.survey.events(Call) if event.symbol.key == "gym.make"
+        }
+
+        self._trained = {
+            env.core.origin.node
+            for learn in envs.survey.events(Learn)
+            if isinstance(learn.env, VecEnv)
+            for env in learn.env.envs
         }
 
     def port(self) -> None:
@@ -55,12 +63,12 @@ class Rendering:
     def _render_of(self, cls: Class) -> Member | None:
         """The ported `render` of an env that is not a wrapper."""
         function = None if is_wrapper(cls) else cls.method("render")
-        return self._ported.get(function.node) if function else None  # type: ignore[call-overload, no-any-return]
+        return self._ported.get(function.node) if function else None
 
     def _declare_modes(self, editor: Editor, cls: Class) -> None:
         render = self._render_of(cls)
-        is_own = render is not None and render.function.owner is not None
-        is_own = is_own and render.function.owner.node is cls.node  # type: ignore[union-attr]
+        owner = render.function.owner if render else None
+        is_own = owner is not None and owner.node is cls.node
         modes = _modes(render) if render and is_own else []
         listed = False
         for entry in nodes(editor.document, cst.DictElement, cls.node):
@@ -72,8 +80,16 @@ class Rendering:
                 _add_modes(editor, entry.value, modes)
         lines = []
         if modes and not listed and "metadata" not in cls.scope.slots:
-            quoted = ", ".join(f'"{mode}"' for mode in modes)
-            lines.append(f'metadata = {{"render_modes": [{quoted}]}}')
+            lines.append(f'metadata = {{"render_modes": {_listed(modes)}}}')
+        elif modes and not listed:
+            for target, statement in writes(cls.node):
+                table = getattr(statement, "value", None)
+                if syntax.dotted(target) == "metadata" and isinstance(table, cst.Dict):
+                    entry = f'"render_modes": {_listed(modes)}'
+                    if table.elements:
+                        layout.insert_item(editor, table.elements[0], entry)
+                    else:
+                        editor.replace(table, f"{{{entry}}}")
         if render and is_own and cls.method("__init__") is None and _default(render):
             lines.append(f'render_mode = "{_default(render)}"')
         layout.prepend(editor, cls.node, lines)
@@ -103,21 +119,40 @@ class Rendering:
         """The calls that choose a mode, each with the envs that it may draw."""
         for document, call in self._envs.survey.method_calls("render"):
             receiver, argument = self._envs.receiver(call), _argument(call)
-            if syntax.enclosing(document, call, cst.FunctionDef) in self._ported:
-                if argument and receiver is Receiver.SINGLE:
-                    with self._draft.change(document, call, _TITLE) as editor:
-                        layout.remove_items(editor, call.args, [argument])
-                continue
             owners = self._envs.owners(call)
             singles = [e for o in owners for e in (o.envs if isinstance(o, VecEnv) else [o])]
             found = [each.core for each in singles if isinstance(each, Env)]
             cores = [core for core in found if self._took_mode(document, core)]
-            if cores and receiver in (Receiver.SINGLE, Receiver.BATCHED):
+            function = syntax.enclosing(document, call, cst.FunctionDef)
+            if function is not None and (render := self._ported.get(function)):
+                if receiver is Receiver.SINGLE:
+                    self._pass_on(render, call, cores)
+            elif cores and receiver in (Receiver.SINGLE, Receiver.BATCHED):
                 yield document, call, [core for core in cores if not core.presumed] or cores
-            elif argument and receiver is Receiver.UNKNOWN and self._envs.era.is_old(document):
-                if keyword(call, "mode") or literal(argument.value) in ("human", "rgb_array"):
-                    message = "If this is a single env, give the mode to its maker as `render_mode`"
-                    self._draft.decide(document, call, message)
+            elif (
+                argument
+                and receiver is Receiver.UNKNOWN
+                and self._envs.era.is_old(document)
+                and (argument.keyword or literal(argument.value) in ("human", "rgb_array"))
+            ):
+                message = "If this is a single env, give the mode to its maker as `render_mode`"
+                self._draft.decide(document, call, message)
+
+    def _pass_on(self, render: Member, call: cst.Call, cores: list[Env]) -> None:
+        """A wrapper shares its inner env's mode. An env that only holds another must set it."""
+        argument = _argument(call)
+        with self._draft.change(render.document, call, _TITLE) as editor:
+            layout.remove_items(editor, call.args, [argument] if argument else [])
+            is_held = any(
+                core.cls is None or core.cls.node is not render.cls.node for core in cores
+            )
+            if is_held and not is_wrapper(render.cls):
+                owner = editor.text(expect(call.func, cst.Attribute).value)
+                own = f"{render.node.params.params[0].name.value}.render_mode"
+                mode = editor.text(argument.value) if argument else '"human"'
+                if not owner.startswith("super("):
+                    line = f"{owner}.unwrapped.render_mode = {own if mode == 'mode' else mode}"
+                    editor.insert_before(editor.statement(call), line)
 
     def _took_mode(self, document: Document, core: Env) -> bool:
         if core.cls is not None and core.cls.method("render"):
@@ -141,7 +176,9 @@ class Rendering:
         if core.presumed or not isinstance(maker, cst.Call):
             return False
         if core.cls is None:
-            return maker in self._makes
+            # Made for "human", Gymnasium's envs draw every step: training would crawl.
+            slows_training = mode == "human" and core.facts is not None and maker in self._trained
+            return maker in self._makes and not slows_training
         is_direct = (syntax.dotted(maker.func) or "").rpartition(".")[2] == core.cls.name
         return core.cls.method("__init__") is not None and (is_direct or maker in self._makes)
 
@@ -152,25 +189,25 @@ class Rendering:
         with self._draft.change(document, maker, _TITLE) as editor:
             editor.add_argument(maker, f"render_mode={editor.quoted(mode or '', maker)}")
         if mode == "human" and core.cls is None:
-            message = "This env now draws every step, in training too: train on one without a mode"
+            message = "This env now draws itself at every step, whether or not `render` is called"
             self._draft.tell(document, maker, message)
 
     def _switch_mode(self, document: Document, call: cst.Call, core: Env) -> None:
         """No one mode can be given when the env is made, so it is set just before the call."""
         if self._envs.receiver(call) is Receiver.BATCHED:
-            message = "A VecEnv draws by its envs' `render_mode`: check that they are made with one"
+            message = "A VecEnv draws by its envs' `render_mode`: make one with a mode to watch"
             self._draft.tell(document, call, message)
             return
         with self._draft.change(document, call, _TITLE) as editor:
             argument = _argument(call)
             mode = editor.text(argument.value) if argument else f'"{self._asked(call, core)}"'
             owner = editor.text(expect(call.func, cst.Attribute).value)
-            statement = editor.enclosing(call, cst.BaseSmallStatement)  # type: ignore[type-abstract]
-            editor.insert_before(
-                statement or editor.statement(call), f"{owner}.unwrapped.render_mode = {mode}"
-            )
+            statement = editor.statement(call)
+            editor.insert_before(statement, f"{owner}.unwrapped.render_mode = {mode}")
             layout.remove_items(editor, call.args, [argument] if argument else [])
-            message = "The mode is set before this call. Gymnasium means an env to keep one mode"
+            message = (
+                "The mode is set here, as this env serves other ends too. Consider a second env"
+            )
             self._draft.tell(document, call, message)
 
 
@@ -198,9 +235,15 @@ def _modes(render: Member) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def _listed(modes: list[str]) -> str:
+    return "[{}]".format(", ".join(f'"{mode}"' for mode in modes))
+
+
 def _add_modes(editor: Editor, listed: cst.BaseExpression, modes: list[str]) -> None:
     """`make` rejects a mode that the metadata does not list."""
-    if isinstance(listed, cst.List) and listed.elements:
+    if isinstance(listed, cst.List | cst.Tuple) and not listed.elements and modes:
+        editor.replace(listed, _listed(modes))
+    elif isinstance(listed, cst.List | cst.Tuple):
         present = {literal(each.value) for each in listed.elements}
         if missing := "".join(f', "{mode}"' for mode in modes if mode not in present):
             editor.after(listed.elements[-1].value, missing)

@@ -7,10 +7,14 @@ from contextlib import suppress
 import libcst as cst
 
 from sb3lint.analysis.events import Access, Predict
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Loop
 from sb3lint.analysis.values import Env, VecEnv, is_none
-from sb3lint.findings import Finding
+from sb3lint.findings import Finding, Fix
+from sb3lint.fixes import recurrent
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.migrate.survey import Survey
+from sb3lint.migrate import sb2
+from sb3lint.migrate.survey import E, Survey
 from sb3lint.rules import placement
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
@@ -22,6 +26,8 @@ _FIXED = {
     "SB103": "`render_mode`",
     "SB104": "`seed` calls",
     "SB107": "attributes behind wrappers",
+    "SB110": "`render_mode`",
+    "SB309": "actions used as keys",
     "SB405": "renamed keywords",
     "SB304": "recurrent state",
     "SB305": "recurrent state",
@@ -50,14 +56,33 @@ def propose(survey: Survey) -> None:
                 if node in taken or not _is_wanted(survey, code, report):
                     continue
                 with suppress(NoFix):
-                    assert report.fix is not None
                     span = document.span(node)
-                    survey.draft.propose(document, span, title, report.fix(Editor(document)).edits)
+                    survey.draft.propose(document, span, title, _fix(analysis, code, report).edits)
                     # Until the next pass, other fixes would not see what this one has done.
                     call = document.parent(node) if isinstance(node, cst.Arg) else None
                     taken.update(filter(None, (node, call)))
                     if code in _CHANGES_BEHAVIOUR:
                         survey.draft.tell(document, span, _CHANGES_BEHAVIOUR[code])
+
+
+def _fix(analysis: Analysis, code: str, report: Report) -> Fix:
+    assert report.fix is not None
+    editor, event = Editor(report.at.document), report.event
+    if code == "SB305" and isinstance(event, Predict) and event.site.context.passes:
+        loop = event.site.context.passes[0].loop
+        return recurrent.mark_episodes(_InLoop(analysis, loop), event, editor)
+    return report.fix(editor)
+
+
+class _InLoop(Analysis):
+    """Only what happens in one loop, since a script may step the same env in several."""
+
+    def __init__(self, whole: Analysis, loop: Loop) -> None:
+        self._whole = whole
+        self._loop = loop
+
+    def events(self, kind: type[E]) -> list[E]:
+        return [event for event in self._whole.events(kind) if event.site.within(self._loop)]
 
 
 def _is_wanted(survey: Survey, code: str, report: Report) -> bool:
@@ -66,6 +91,9 @@ def _is_wanted(survey: Survey, code: str, report: Report) -> bool:
         return False
     # A write through a wrapper never reached the env, in old gym either.
     if code == "SB107" and isinstance(event, Access) and event.written is not None:
+        return False
+    # An SB3 script that drops the state has a mistake of its own, which is not for this to mend.
+    if code in ("SB304", "SB305") and not any(sb2.TITLE in m for m in survey.draft.made.values()):
         return False
     if code == "SB305" and isinstance(event, Predict) and _is_marked(event):
         return False

@@ -14,6 +14,7 @@ from sb3lint.migrate import (
     callers,
     evaluation,
     imports,
+    leftovers,
     outsiders,
     resets,
     rule_fixes,
@@ -73,7 +74,7 @@ def _migrate(
 
     _port_protocols(View(draft, markers), settings)
     draft.commit()
-    imports.drop_unused(View(draft, markers))
+    leftovers.drop(draft)
     draft.commit()
     imports.port(View(draft, markers))
     seeds.port_generators(draft)

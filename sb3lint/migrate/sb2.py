@@ -33,7 +33,7 @@ from sb3lint.migrate.successors import successor
 from sb3lint.migrate.survey import Survey
 from sb3lint.sources.document import Document
 
-_TITLE = "SB2 models"
+TITLE = "SB2 models"
 _RECURRENT = "sb3_contrib.RecurrentPPO"
 _PPO2_STEPS = 128
 _WHOLE_NUMBERS = ("buffer_size", "batch_size", "n_steps", "learning_starts", "memory_limit")
@@ -67,7 +67,7 @@ class Models:
             if isinstance(access.owner, Model) and access.owner.is_sb2:
                 self._port_member(access)
         for (document, holder), gone in self._dropped.items():
-            with self._draft.change(document, holder, _TITLE) as editor:
+            with self._draft.change(document, holder, TITLE) as editor:
                 items = (
                     holder.args
                     if isinstance(holder, cst.Call)
@@ -94,7 +94,7 @@ class Models:
         for name, entry in given.items():
             if not self._is_new(entry.site.node):
                 continue
-            with self._draft.change(entry.site.document, entry.site.node, _TITLE) as editor:
+            with self._draft.change(entry.site.document, entry.site.node, TITLE) as editor:
                 if name == "policy":
                     _port_policy(editor, entry.value)
                 elif name == "nminibatches" and "batch_size" in target.parameters:
@@ -138,7 +138,7 @@ class Models:
             gone, node = SB2_POLICY_KEYWORDS.get(name), entry.site.node
             if not self._is_new(node):
                 continue
-            with self._draft.change(entry.site.document, node, _TITLE) as editor:
+            with self._draft.change(entry.site.document, node, TITLE) as editor:
                 if name == "act_fun" and (activation := _activation(entry.value)):
                     keywords.rename(editor, node, "activation_fn")
                     torch = layout.module_name(editor, node, "torch")
@@ -167,7 +167,7 @@ class Models:
             message = "Only some policies given here are LSTM policies: those need RecurrentPPO"
             self._draft.decide(document, call, message)
             return
-        with self._draft.change(document, call, _TITLE) as editor:
+        with self._draft.change(document, call, TITLE) as editor:
             editor.replace(
                 expect(call, cst.Call).func, importing.name_for(editor, call, _RECURRENT)
             )
@@ -185,7 +185,7 @@ class Models:
             for each in self._survey.events(Predict)
         )
         if answers == {True} or (keeps_state and answers != {False}):
-            with self._draft.change(document, call, _TITLE) as editor:
+            with self._draft.change(document, call, TITLE) as editor:
                 owner = expect(expect(call, cst.Call).func, cst.Attribute).value
                 editor.replace(owner, importing.name_for(editor, call, _RECURRENT))
         elif True in answers:
@@ -197,12 +197,12 @@ class Models:
         document, node = access.site.document, access.site.node
         gone: Removal | None = SB2_METHODS.get(access.name) or SB2_KEYWORDS.get(access.name)
         if access.name == "initial_state" and self._is_new(node):
-            with self._draft.change(document, node, _TITLE) as editor:
+            with self._draft.change(document, node, TITLE) as editor:
                 editor.replace(node, "None")
         elif access.name in ("sess", "graph", "act_model", "step_model"):
             self._draft.decide(document, node, f"SB3 uses PyTorch: a model has no `{access.name}`")
         elif gone and gone.successor and self._is_new(node):
-            with self._draft.change(document, node, _TITLE) as editor:
+            with self._draft.change(document, node, TITLE) as editor:
                 editor.replace(expect(node, cst.Attribute).attr, gone.successor)
         elif gone and access.name in SB2_METHODS and not gone.successor:
             self._draft.decide(document, node, f"SB3 has no `{access.name}`. {gone.advice}")
@@ -224,11 +224,9 @@ def _is_recurrent(setup: Setup) -> bool:
 def _target(setup: Setup) -> Symbol | None:
     old = setup.model.symbol
     new = successor(f"{old.module}.{old.name}").name if old else None
-    return (
-        new
-        and (symbols.by_key(_RECURRENT) if _is_recurrent(setup) else symbols.lookup(new))
-        or None
-    )
+    if new is None:
+        return None
+    return symbols.by_key(_RECURRENT) if _is_recurrent(setup) else symbols.lookup(new)
 
 
 def _value_of(entry: cst.CSTNode) -> cst.BaseExpression:

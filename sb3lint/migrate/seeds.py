@@ -7,6 +7,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.values import Env, Super
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.migrate import layout
 from sb3lint.migrate.draft import Draft
 from sb3lint.migrate.envs import Envs, Receiver
 from sb3lint.migrate.survey import method_name, nodes, reads
@@ -30,13 +31,16 @@ def port_calls(envs: Envs) -> None:
         if any(cls.method("seed", after) for cls in classes):
             continue
         function = syntax.enclosing(document, call, cst.FunctionDef)
-        if any(each.node is function for each in envs.members("seed")):
-            message = "Gymnasium has no `seed` to pass this on to: seeds go through `reset`"
-            draft.decide(document, call, message)
-            continue
         with draft.change(document, call, "`seed` calls") as editor:
             is_own = any(each.node is function for each in envs.members("__init__"))
-            _seed_through_reset(editor, call, is_own and _is_self(call, function))
+            if after is not None and not any(env.is_wrapper for env in owners):
+                # Old gym's `Env.seed` did nothing.
+                require(syntax.is_discarded(document, call) and not owners[0].facts)
+                layout.delete(editor, editor.statement(call))
+            elif isinstance(statement := document.parent(call), cst.Return):
+                _seed_and_return(editor, statement, call)
+            else:
+                _seed_through_reset(editor, call, is_own and _is_self(call, function))
 
 
 def _is_self(call: cst.Call, function: cst.FunctionDef | None) -> bool:
@@ -44,12 +48,21 @@ def _is_self(call: cst.Call, function: cst.FunctionDef | None) -> bool:
     return bool(params) and syntax.dotted(syntax.receiver(call)) == params[0].name.value
 
 
+def _seed_and_return(editor: Editor, statement: cst.Return, call: cst.Call) -> None:
+    """`return env.seed(seed)`, which gave a list of the seeds."""
+    seed = syntax.dotted(call.args[0].value) if len(call.args) == 1 else None
+    require(seed and not call.args[0].star)
+    owner = editor.text(expect(call.func, cst.Attribute).value)
+    editor.insert_before(statement, f"{owner}.reset(seed={seed})")
+    editor.replace(call, f"[{seed}]")
+
+
 def _seed_through_reset(editor: Editor, call: cst.Call, under_construction: bool) -> None:
     require(syntax.is_discarded(editor.document, call) and len(call.args) < 2)
     statement = editor.statement(call)
     is_bare = "#" not in editor.document.line((at := editor.span(call)).cell, at.end_line)
     if not call.args and is_bare:
-        editor.delete(statement)
+        layout.delete(editor, statement)
         return
     seed = editor.text(call.args[0].value) if call.args else "None"
     if under_construction:

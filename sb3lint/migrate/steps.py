@@ -11,7 +11,7 @@ from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import StepResult, options
 from sb3lint.fixes.editor import Editor, require
 from sb3lint.migrate import layout
-from sb3lint.migrate.callers import TIME_LIMIT_KEY, flag_names
+from sb3lint.migrate.callers import flag_names
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.flags import Flags
 from sb3lint.migrate.limits import Limits
@@ -63,9 +63,7 @@ def _return_five(
     if flags.found_limit:
         envs.survey.draft.tell(step.document, step.node, _TRUNCATED)
     elif flags.guessed:
-        marks_time_limit = TIME_LIMIT_KEY in editor.text(step.node)
-        more = f": SB3 no longer reads `{TIME_LIMIT_KEY}` from an env" * marks_time_limit
-        envs.survey.draft.tell(step.document, step.node, _TERMINATED + more)
+        envs.survey.draft.tell(step.document, step.node, _TERMINATED)
     return flags.unpackings
 
 

@@ -20,16 +20,17 @@ _NEAREST = {
         if "Ln" in name
     },
 }
+_REGISTRY = {
+    f"{registry}.{old}": registry + new
+    for registry in ("gymnasium.envs.registry", "gymnasium.envs.registration.registry")
+    for old, new in (("env_specs", ""), ("all", ".values"))
+}
 _DRAW_YOURSELF = "Draw with pygame, as Gymnasium's own envs do"
 _ONLY_IN_OLD_GYM = {
     "gymnasium.envs.classic_control.rendering": _DRAW_YOURSELF,
     "gymnasium.envs.toy_text.discrete": "Subclass `gymnasium.Env`",
     "gymnasium.envs.robotics": "Those envs are in `gymnasium_robotics`",
     "gymnasium.envs.atari": "The Atari envs are in `ale_py`",
-    "gymnasium.envs.registration.registry.env_specs": "`registry` is itself a dict now",
-    "gymnasium.envs.registry.env_specs": "`registry` is itself a dict now",
-    "gymnasium.envs.registry.all": "`registry` is a dict now: use `values()`",
-    "gymnasium.envs.registration.registry.all": "`registry` is a dict now: use `values()`",
     "gymnasium.utils.seeding.hash_seed": "Use the seed as it is",
     "gymnasium.utils.seeding.create_seed": "Use the seed as it is",
     "gymnasium.spaces.prng": "Call the space's `seed`",
@@ -38,6 +39,10 @@ _ADVICE = {
     **dict.fromkeys(("ACER", "ACKTR"), "PPO is the nearest"),
     **dict.fromkeys(
         ("GAIL", "ExpertDataset", "generate_expert_traj"), "See the `imitation` package"
+    ),
+    **dict.fromkeys(
+        ("results_plotter", "load_results", "plot_results"),
+        "It needs pandas, which only `stable-baselines3[extra]` installs",
     ),
     "HER": "Give `replay_buffer_class=HerReplayBuffer` to an off-policy algorithm",
     **dict.fromkeys(("FeedForwardPolicy", "LstmPolicy"), "Describe the network in `policy_kwargs`"),
@@ -59,6 +64,8 @@ def successor(name: str) -> Successor:
     if new in _NEAREST:
         return Successor(*_NEAREST[new])
     for prefix, tail in _splits(new):
+        if prefix in _REGISTRY:
+            return Successor(_REGISTRY[prefix] + tail)
         if prefix in _ONLY_IN_OLD_GYM:
             return Successor(None, _ONLY_IN_OLD_GYM[prefix])
         if removal := REMOVED_NAMES.get(prefix):
@@ -78,7 +85,7 @@ def _of_sb2(name: str) -> Successor:
         if prefix in SB2_NAMES:
             new = None if tail and prefix in symbols.MODULES else SB2_NAMES[prefix]
             advice = _ADVICE.get(prefix.rpartition(".")[2], "")
-            return Successor(new + tail) if new else Successor(None, advice)
+            return Successor(new and new + tail, advice)
     return Successor(None)
 
 

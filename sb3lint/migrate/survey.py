@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import libcst as cst
 
@@ -13,6 +14,8 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Value, options
+from sb3lint.errors import UsageError
+from sb3lint.findings import Span
 from sb3lint.migrate.draft import Draft
 from sb3lint.project.inputs import Inputs
 from sb3lint.project.settings import Settings
@@ -21,6 +24,8 @@ from sb3lint.sources.document import Document
 
 E = TypeVar("E", bound=Event)
 N = TypeVar("N", bound=cst.CSTNode)
+
+_BY_KIND: WeakKeyDictionary[Document, dict[type, list[cst.CSTNode]]] = WeakKeyDictionary()
 
 
 class View:
@@ -52,7 +57,18 @@ class Survey:
         self._values: dict[cst.CSTNode, list[Value]] = defaultdict(list)
         others: dict[Path, Analysis | None] = {}
         for document in self.draft.documents.values():
-            analysis = Analysis(document, view.project(document, settings(document)), others=others)
+            project = view.project(document, settings(document))
+            try:
+                analysis = Analysis(document, project, others=others)
+            except UsageError:
+                raise
+            except Exception as error:
+                message = f"Check this file by hand: sb3lint failed on it ({error!r})"
+                self.draft.decide(
+                    document, Span(next(iter(document.blocks), None), 1, 1, 1, 1), message
+                )
+                others[document.path] = None
+                continue
             others[document.path] = analysis
             self.analyses.append(analysis)
             for node, visits in analysis.seen.items():
@@ -74,7 +90,14 @@ class Survey:
 
 
 def nodes(document: Document, kind: type[N], scope: cst.CSTNode | None = None) -> list[N]:
-    return [node for node in syntax.nodes_of(document, scope) if isinstance(node, kind)]
+    """The nodes of exactly this class, in source order."""
+    if scope is not None:
+        return [node for node in syntax.nodes_of(document, scope) if isinstance(node, kind)]
+    if document not in _BY_KIND:
+        _BY_KIND[document] = defaultdict(list)
+        for node in syntax.nodes_of(document, None):
+            _BY_KIND[document][type(node)].append(node)
+    return cast("list[N]", _BY_KIND[document][kind])
 
 
 def method_name(node: cst.CSTNode | None) -> str | None:
