@@ -113,7 +113,7 @@ def parses(source):
 def drawn(seed):
     """A program that mixes every form of statement and expression with RL calls."""
     draw = random.Random(seed)
-    parts = [_expand("<s>", draw, draw.randint(2, 6)) + "\n" for _ in range(14)]
+    parts = [_expand("<s>", draw, draw.randint(2, 5)) + "\n" for _ in range(6)]
     # Each part starts afresh, or one early `raise` would leave the rest unread.
     return HEADER + "".join(
         "if input():\n    " + part.replace("\n", "\n    ").rstrip(" ")

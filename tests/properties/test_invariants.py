@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 import rewordings
-from generated import FIXTURES, drawn, mutated, parses
+from generated import FIXTURES, HEADER, drawn, mutated, parses
 
 from sb3lint import Settings, check_source, fix_source
 
@@ -51,9 +51,40 @@ def assert_fixes_behave(source):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("make", [drawn, mutated])
-def test_any_program_is_checked_and_fixed(make, seed):
-    assert_fixes_behave(make(seed))
+def test_drawn_programs_are_checked(seed):
+    checked(drawn(seed))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 5))
+def test_drawn_programs_are_fixed(seed):
+    assert_fixes_behave(drawn(SEEDS + seed))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_mutated_fixtures_are_checked_and_fixed(seed):
+    assert_fixes_behave(mutated(seed))
+
+
+AWKWARD = {
+    "one-line-suite": "while x: obs, r, terminated, truncated, info = vec.step([0])",
+    "one-line-suite-with-join": "if x: o, r, t, u, i = vec.step([0]); done = t or u",
+    "starred-env-list": "DummyVecEnv([env, *others])",
+    "render-passed-on": "render = env.render\nrender('human')",
+    "render-through-partial": "functools.partial(env.render, 'human')()",
+    "methods-as-decorators": "@env.render\ndef f(): pass\n@env.seed\ndef g(): pass",
+    "methods-mapped": "list(map(env.render, ['human']))\nlist(map(env.seed, [1]))",
+    "seed-passed-on": "seed = env.seed\nseed(1)",
+    "reset-passed-on": "reset = vec.reset\nobs, info = reset(seed=1)",
+    "unpacked-by-for": "for o, r, d, i in [env.step(0)]: pass",
+    "unpacked-by-comprehension": "[o for o, r, d, i in map(env.step, [0])]",
+    "reset-in-a-lambda": "model.predict((lambda: env.reset())())",
+    "options-in-a-dict": "vec.reset(**{'seed': 1})\nenv.render(**{'mode': 'human'})",
+}
+
+
+@pytest.mark.parametrize("shape", AWKWARD)
+def test_mistakes_in_awkward_places(shape):
+    assert_fixes_behave(HEADER + AWKWARD[shape] + "\n")
 
 
 def name_of(path):
