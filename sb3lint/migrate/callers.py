@@ -8,15 +8,16 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack, Use
-from sb3lint.analysis.values import Function, Info, StepResult, string
+from sb3lint.analysis.values import Function, StepResult
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.migrate.envs import Envs, Receiver
-from sb3lint.migrate.survey import keyword, literal, method_name, nodes
+from sb3lint.migrate.survey import keyword, method_name, nodes
+from sb3lint.migrate.time_limit import port_time_limit_reads, report_other_reads
 from sb3lint.sources.document import Document
 
-TIME_LIMIT_KEY = "TimeLimit.truncated"
-
+_FOLLOW = "`step` returns 5 values now: follow where this result goes"
+_BOTH_KINDS = "This takes apart a VecEnv's 4 values, and a single env's, which are now 5"
 _UNDECIDED = {
     Receiver.UNKNOWN: "Cannot tell what `{0}` is. If it is a single env, {1}",
     Receiver.MIXED: "`{0}` is a single env for some callers only. For those, {1}",
@@ -36,6 +37,7 @@ def port_steps(envs: Envs, handled: Collection[cst.CSTNode]) -> None:
             followed.add(call)
             if event.count == 4 and envs.is_single_call(call, "step"):
                 targets[event.site.node] = event.site.document
+    followed |= _port_items(envs)
     for document, call in survey.method_calls("step"):
         target = unpacked_into(document, call)
         if envs.receiver(call) is not Receiver.SINGLE:
@@ -48,11 +50,11 @@ def port_steps(envs: Envs, handled: Collection[cst.CSTNode]) -> None:
     for node, document in targets.items():
         results = [each for each in survey.values_at(node) if isinstance(each, StepResult)]
         if any(each.turn.batched for each in results):
-            draft.decide(document, node, "This unpacks a VecEnv's 4 values, and a single env's 5")
+            draft.decide(document, node, _BOTH_KINDS)
         elif node not in handled:
             with draft.change(document, node, "`step` calls") as editor:
                 _unpack_five(editor, node)
-    _report_time_limit_reads(envs, targets)
+    report_other_reads(survey, targets)
 
 
 def unpacked_into(document: Document, call: cst.CSTNode) -> cst.Tuple | cst.List | None:
@@ -91,65 +93,38 @@ def _unpack_five(editor: Editor, target: cst.CSTNode) -> None:
     editor.insert_after(statement, f"{editor.text(done)} = {terminated} or {truncated}")
 
 
-def _time_limit_reads(editor: Editor, info: cst.CSTNode) -> list[cst.BaseExpression]:
-    """The reads of the key from this variable, up to where something else is unpacked into it."""
-    name = syntax.dotted(info)
-    if name is None or TIME_LIMIT_KEY not in editor.document.code:
-        return []
-    scope = editor.enclosing(info, cst.FunctionDef)
-    found: list[cst.BaseExpression] = []
-    started = False
-    for node in syntax.nodes_of(editor.document, scope):
-        if isinstance(node, cst.AssignTarget):
-            bound = [each for each in syntax.leaves(node.target) if syntax.dotted(each) == name]
-            started = info in bound if bound else started
-        elif started and isinstance(node, cst.BaseExpression) and _key_owner(node) == name:
-            written = isinstance(editor.parent(node), cst.AssignTarget | cst.Del)
-            if not written and editor.enclosing(node, cst.FunctionDef) is scope:
-                found.append(node)
-    return found
-
-
-def _key_owner(node: cst.CSTNode) -> str | None:
-    """`info`, of `info[KEY]`, `info.get(KEY)` or `KEY in info`."""
-    key: cst.CSTNode | None = None
-    owner: cst.CSTNode | None = None
-    if isinstance(node, cst.Subscript):
-        key, owner = getattr(node.slice[0].slice, "value", None), node.value
-    elif isinstance(node, cst.Call) and method_name(node) == "get" and node.args:
-        key, owner = node.args[0].value, syntax.receiver(node)
-    elif isinstance(node, cst.Comparison) and isinstance(
-        node.comparisons[0].operator, cst.In | cst.NotIn
-    ):
-        key, owner = node.left, node.comparisons[0].comparator
-    return syntax.dotted(owner) if literal(key) == TIME_LIMIT_KEY else None
-
-
-def port_time_limit_reads(editor: Editor, info: cst.CSTNode, truncated: str) -> bool:
-    found = _time_limit_reads(editor, info)
-    for read in found:
-        tests = read.comparisons if isinstance(read, cst.Comparison) else ()
-        is_negated = bool(tests) and isinstance(tests[0].operator, cst.NotIn)
-        editor.replace(read, f"(not {truncated})" if is_negated else truncated)
-    return bool(found)
-
-
-def _report_time_limit_reads(envs: Envs, targets: dict[cst.CSTNode, Document]) -> None:
-    ported = {
-        inside
-        for target, document in targets.items()
-        for read in _time_limit_reads(Editor(document), list(syntax.leaves(target))[-1])
-        for inside in syntax.nodes_of(document, read)
-    }
+def _port_items(envs: Envs) -> set[cst.CSTNode]:
+    """Port `result[2]` and the like, wherever a result was taken. Return the calls behind them."""
+    items: dict[cst.Subscript, Document] = {}
+    calls, batched = set(), set()
     for use in envs.survey.events(Use):
-        is_key = isinstance(use.value, Info) and string(use.key) == TIME_LIMIT_KEY
-        if is_key and isinstance(use.value, Info) and not use.value.turn.batched:
-            document, node = use.site.document, use.site.node
-            if node not in ported and not isinstance(document.parent(node), cst.AssignTarget):
-                message = (
-                    f"A single env's info has no `{TIME_LIMIT_KEY}` now: pass `truncated` here"
-                )
-                envs.survey.draft.decide(document, node, message)
+        node, result = use.site.node, use.value
+        if not (isinstance(result, StepResult) and isinstance(node, cst.Subscript)):
+            continue
+        call = result.turn.site.node
+        if result.turn.batched:
+            batched.add(node)
+        elif result.size == 4 and envs.is_single_call(call, "step"):
+            items[node] = use.site.document
+            calls.add(call)
+    for node, document in items.items():
+        if node in batched:
+            envs.survey.draft.decide(document, node, _BOTH_KINDS)
+        else:
+            _port_item(envs, document, node)
+    return calls
+
+
+def _port_item(envs: Envs, document: Document, item: cst.Subscript) -> None:
+    index = item.slice[0].slice
+    text = Editor(document).text(index).replace(" ", "")
+    if text in ("2", "3", "-2"):
+        with envs.survey.draft.change(document, item, "`step` calls") as editor:
+            editor.replace(index, "4" if text == "3" else "2:4")
+            if text != "3":
+                editor.wrap(item, "any(", ")")
+    elif text not in ("0", "1", "-1", "4", ":1", ":2", "0:2", "2:4"):
+        envs.survey.draft.decide(document, item, _FOLLOW)
 
 
 def _port_other_use(envs: Envs, document: Document, call: cst.Call) -> None:
@@ -166,17 +141,9 @@ def _port_other_use(envs: Envs, document: Document, call: cst.Call) -> None:
         if len(starred) == 5 or (any(starred[:3]) and not any(starred[:-2])):
             return
     if isinstance(parent, cst.Subscript) and parent.value is call:
-        index = parent.slice[0].slice
-        text = Editor(document).text(index).replace(" ", "")
-        if text in ("0", "1", "-1", "4", ":1", ":2", "0:2", "2:4"):
-            return
-        if text in ("2", "3", "-2"):
-            with draft.change(document, call, "`step` calls") as editor:
-                editor.replace(index, "4" if text == "3" else "2:4")
-                if text != "3":
-                    editor.wrap(parent, "any(", ")")
-            return
-    draft.decide(document, call, "`step` returns 5 values now: follow where this result goes")
+        _port_item(envs, document, parent)
+        return
+    draft.decide(document, call, _FOLLOW)
 
 
 def port_resets(envs: Envs, handled: Collection[cst.CSTNode]) -> None:

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.values import StepResult
 from sb3lint.fixes.editor import Editor
 from sb3lint.migrate import layout
-from sb3lint.migrate.callers import TIME_LIMIT_KEY, flag_names, port_time_limit_reads, unpacked_into
+from sb3lint.migrate.callers import flag_names, unpacked_into
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.limits import Limits, alternatives, writes
 from sb3lint.migrate.survey import literal, method_name, nodes, reads
+from sb3lint.migrate.time_limit import TIME_LIMIT_KEY, port_time_limit_reads
 from sb3lint.sources.walk import walk
 
 Returned = tuple[cst.Return, cst.BaseExpression, cst.BaseExpression]
@@ -97,14 +99,17 @@ class Flags:
         whole = statement.targets[0].target
         if not isinstance(whole, cst.Tuple) or len(whole.elements) != 4:
             return None
-        is_inner = self._envs.is_single_call(statement.value, "step")
+        results = self._envs.survey.values_at(whole)
+        is_inner = self._envs.is_single_call(statement.value, "step") or any(
+            isinstance(each, StepResult) and not each.turn.batched for each in results
+        )
         return whole if is_inner and whole.elements[2].value is target else None
 
     def _value(self, target: cst.CSTNode, statement: cst.CSTNode) -> cst.BaseExpression | None:
         """What is assigned, if the statement assigns nothing else."""
         if isinstance(statement, cst.Assign) and len(statement.targets) == 1:
             return statement.value if statement.targets[0].target is target else None
-        return None
+        return statement.value if isinstance(statement, cst.AnnAssign) else None
 
     def _reasons(self, statement: cst.CSTNode, value: cst.BaseExpression) -> tuple[Parts, Parts]:
         """The parts of a value that terminate, and those that truncate."""
@@ -145,7 +150,7 @@ class Flags:
         if "." in name or name in shared or self._step.function.takes(name):
             return False
         for target, statement in self._assignments(name):
-            if not isinstance(statement, cst.Assign):
+            if not (isinstance(statement, cst.Assign) or self._value(target, statement)):
                 return False
             if syntax.enclosing(document, target, cst.FunctionDef) is not function:
                 return False
@@ -243,7 +248,7 @@ class Flags:
         value: cst.BaseExpression,
         texts: dict[str, str],
     ) -> None:
-        if set(texts.values()) == {"False"}:
+        if set(texts.values()) == {"False"} and isinstance(statement, cst.Assign):
             texts = {" = ".join(texts): "False"}
         (flag, text), *rest = texts.items()
         self._editor.replace(target, flag)

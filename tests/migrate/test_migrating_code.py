@@ -76,6 +76,7 @@ def test_imports_and_names(old, new, migrate):
         ("a, b, c, d = env.reset()", "a, b, c, d = env.reset()[0]"),
         ("done = env.step(0)[2]", "done = any(env.step(0)[2:4])"),
         ("info = env.step(0)[3]", "info = env.step(0)[4]"),
+        ("r = env.step(0)\nf(r[0], r[2], r[3])", "r = env.step(0)\nf(r[0], any(r[2:4]), r[4])"),
         ("obs, *_ = env.step(0)", "obs, *_ = env.step(0)"),
         ("o, r, _, i = env.step(0)", "o, r, _, _, i = env.step(0)"),
         (
@@ -288,3 +289,9 @@ def test_tensorflow_goes_with_sb2_unless_it_is_used(migrate):
     after, report = migrate(head, used=head + "tf.constant(1)\n")
     assert "tensorflow" not in after["main"]
     assert "used.py:1: SB3 runs on PyTorch" in report
+
+
+def test_a_time_limit_read_far_from_its_step_is_reported(migrate):
+    main = MAKE + "from far import cut\nobs, reward, done, info = env.step(0)\ncut(info)\n"
+    _, report = migrate(main, far="def cut(d):\n    return d.get('TimeLimit.truncated')\n")
+    assert "far.py:2: A single env's info has no `TimeLimit.truncated`" in report

@@ -34,6 +34,7 @@ class Walk(gym.Env):
 RETURN = "\nreturn self.x, 1.0, done, {}"
 SPLIT = {
     "or": "done = self.x >= 3 or self.t >= LIMIT" + RETURN,
+    "annotated": "done: bool = self.x >= 3 or self.t >= LIMIT" + RETURN,
     "reversed": "done = bool(LIMIT <= self.t or self.x >= 3)" + RETURN,
     "countdown": "done = True if self.x >= 3 or self.left == 0 else False" + RETURN,
     "named": "late = self.t > LIMIT - 1\ndone = self.x >= 3 or late" + RETURN,
