@@ -20,7 +20,13 @@ def is_known(value: Value) -> bool:
 
 def driving_calls(analysis: Analysis) -> dict[cst.CSTNode, bool]:
     """For each such method that the file's own code looks up, whether its receiver is known."""
-    called = {node.func for node in analysis.seen if isinstance(node, cst.Call)}
+    calls = [node for node in analysis.seen if isinstance(node, cst.Call)]
+    # With no argument, `step` is an optimizer's or a simulator's.
+    called = {
+        c.func
+        for c in calls
+        if c.args or (isinstance(c.func, cst.Attribute) and c.func.attr.value == "reset")
+    }
     return {
         node: any(map(is_known, analysis.values_at(node)))
         for node, visits in analysis.seen.items()

@@ -13,8 +13,10 @@ from sb3lint.analysis.values import (
     Arguments,
     Callback,
     Class,
+    Entry,
     Function,
     Instance,
+    Model,
     Value,
     instance_type,
     tick,
@@ -32,13 +34,8 @@ def run_file(m: Machine) -> None:
                 continue
             _run_uncalled(m, function)
     for cls in m.classes:
-        if (
-            not cls.instances
-            and instance_type(cls.symbol, cls) is not Instance
-            and cls.node not in m.visited
-        ):
-            with m.aside():
-                _receiver(m, cls, _start(m, cls.origin))
+        if not cls.instances and instance_type(cls.symbol, cls) is not Instance:
+            _instance_of(m, cls, own=True)
 
 
 def _is_root(m: Machine, function: Function) -> bool:
@@ -69,6 +66,8 @@ def _run_uncalled(m: Machine, function: Function) -> None:
         cls and relevance.holds_rl(function, cls)
     ):
         return
+    if cls is not None and function.binding not in ("class", "static"):
+        _instance_of(m, cls)
     with m.aside():
         site = _start(m, function.origin)
         receiver: Value | None = None
@@ -76,24 +75,30 @@ def _run_uncalled(m: Machine, function: Function) -> None:
             receiver = cls
         elif cls is not None and function.binding != "static":
             receiver = _receiver(m, cls, site)
-            if function.name == "__init__":
+            if function.name in syntax.CONSTRUCTORS:
                 return
         if isinstance(receiver, Callback) and function.name in callbacks.HOOKS:
             protocols.run_hook(m, receiver, function, Arguments(), site)
         else:
-            functions.call(m, function, Arguments(open=True), site, receiver)
+            given = Arguments(open=True)
+            if isinstance(receiver, Model) and function.name == "collect_rollouts":
+                given.positional.append(Entry(presumed.vec_env(site), site))
+            functions.call(m, function, given, site, receiver)
+
+
+def _instance_of(m: Machine, cls: Class, *, own: bool = False) -> Instance:
+    """An instance to run a method on: one that the file makes, or else one made for the purpose."""
+    heirs = [] if own else [other for other in m.classes if cls in other.mro]
+    made = next((each for other in (cls, *heirs) for each in other.instances), None)
+    if made is None and ("receiver", cls) not in m.memo:
+        with m.aside():
+            m.memo["receiver", cls] = classes.detached_instance(m, cls, _start(m, cls.origin))
+    instance: Instance = made or m.memo["receiver", cls]
+    return instance
 
 
 def _receiver(m: Machine, cls: Class, site: Site) -> Instance:
-    """An instance to run a method on: one that the file makes, or else one made for the purpose."""
-    m.visited.add(cls.node)
-    heirs = (each for other in m.classes if cls in other.mro for each in other.instances)
-    instance = next(iter(cls.instances), None) or next(heirs, None)
-    if instance is None:
-        if ("receiver", cls) not in m.memo:
-            m.memo["receiver", cls] = classes.detached_instance(m, cls, site)
-        instance = m.memo["receiver", cls]
-    assert instance is not None
+    instance = _instance_of(m, cls)
     classes.unsettle(m, instance)
     if isinstance(instance, Callback):
         callbacks.bind(m, instance, presumed.model(site), site)

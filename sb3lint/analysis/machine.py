@@ -195,6 +195,8 @@ class Machine(ABC):
 
         def arm(option: Value, guards: Guards) -> Callable[[], Value]:
             def run() -> Value:
+                tested = [c for c, _ in guards if c not in self.store.facts and not c.cases]
+                self.store.note_test_of(subject for each in tested for subject in each.subjects)
                 self.assume(guards)
                 return action(option)
 

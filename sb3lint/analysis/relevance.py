@@ -43,7 +43,6 @@ from sb3lint.analysis.values import (
     string,
 )
 from sb3lint.knowledge import symbols
-from sb3lint.knowledge.envs import ENV_IDS
 from sb3lint.knowledge.makers import PACKAGES
 from sb3lint.knowledge.symbols import LIBRARIES
 from sb3lint.sources.document import Document
@@ -65,6 +64,7 @@ _SMALL_MODULE = 3000
 _FEW_FUNCTIONS = 2
 _MAX_HOLDING_DEPTH = 2
 _RL_TEXT = re.compile(r"gym|stable_baselines|sb3_contrib|sbx|\.envs\b|\b(?:step|reset|predict)\(")
+_ENV_ID = re.compile(r"-v\d+$")
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t(]+|import[ \t]+)([\w., ]*)", re.M
 )
@@ -134,7 +134,7 @@ def _stands_alone(
     document, names = function.origin.document, _names(function)
     results = [each.value for each in syntax.returns_in(document, function.node)]
     gives = any(not isinstance(each, _PLAIN_RESULTS) for each in results if each is not None)
-    names_an_env = any(string(value) in ENV_IDS for value in arguments.values())
+    names_an_env = any(_ENV_ID.search(string(value) or "") for value in arguments.values())
     registers = "register" in names.reads or "register" in names.attributes
     starts_workers = m.runs_on_import and "Subproc" in document.code
     return not (

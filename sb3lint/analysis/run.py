@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -103,12 +104,20 @@ class Analysis:
         for name in dict.fromkeys(self._entry_names(site)):
             path = self.document.path
             module = path.parent.name if path.stem == "__init__" else path.stem
-            # A caller names the module, unless a package passes the name on.
-            passed_on = any(p.stem == "__init__" for p in self.project.files_mentioning(module))
-            more = self.elsewhere(name) if passed_on else self.elsewhere(name, module)
-            if more is None:
-                return None
-            found += more
+            # A caller names the module, unless a package passes the name on, maybe as another.
+            packages = [
+                p for p in self.project.files_mentioning(module, name) if p.stem == "__init__"
+            ]
+            packages += [
+                p for p in self.project.files_mentioning(module, "*") if p.stem == "__init__"
+            ]
+            codes = [d.code for d in map(self.project.document, packages) if d is not None]
+            aliases = re.findall(rf"\b{re.escape(name)} as (\w+)", "\n".join(codes))
+            for words in [(each,) for each in (name, *aliases)] if packages else [(name, module)]:
+                more = self.elsewhere(*words)
+                if more is None:
+                    return None
+                found += more
         return list(dict.fromkeys(found))
 
     def _entry_names(self, site: Site) -> Iterator[str]:

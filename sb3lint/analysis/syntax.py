@@ -56,6 +56,7 @@ def leaves(target: cst.CSTNode) -> Iterator[cst.CSTNode]:
         yield target
 
 
+_REMOVING = frozenset({"clear", "pop", "popitem", "remove", "update"})
 _BINDING = frozenset(
     {cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName}
 )
@@ -82,6 +83,8 @@ class Names:
     """The attributes that it assigns on `self`."""
     imports: set[tuple[int, str]] = field(default_factory=set)
     """The modules that it imports, each with its number of leading dots."""
+    removes: bool = False
+    """It may replace or remove items of a container."""
     jumps: bool = False
     """It has a `return` or a `yield`."""
 
@@ -102,6 +105,7 @@ def names(document: Document, scope: cst.CSTNode | None) -> Names:
         elif type(node) is cst.Attribute:
             not_reads.add(node.attr)
             found.attributes.add(node.attr.value)
+            found.removes |= node.attr.value in _REMOVING
             if type(node.value) is cst.Name:
                 found.attribute_owners[node.value.value] += 1
         elif type(node) is cst.Arg:
@@ -114,10 +118,13 @@ def names(document: Document, scope: cst.CSTNode | None) -> Names:
             found.bound.add((dotted(node.name) or "").partition(".")[0])
         elif type(node) is cst.ImportFrom:
             found.imports.add((len(node.relative), dotted(node.module) or ""))
+        elif type(node) is cst.Del:
+            found.removes = True
         elif type(node) is cst.Return or type(node) is cst.Yield:
             found.jumps = True
         elif type(node) in _BINDING:
             targets = list(_targets(node))
+            found.removes |= any(type(target) is cst.Subscript for target in targets)
             found.written.update(
                 target.attr.value
                 for target in targets
@@ -247,7 +254,8 @@ class ClassOutline:
     steps_like_gymnasium: bool = False
 
 
-CONSTRUCTORS = ("__init__", "__post_init__")
+CALLBACK_SET_UP = ("_init_callback", "_on_training_start")
+CONSTRUCTORS = ("__init__", "__post_init__", *CALLBACK_SET_UP)
 _DYNAMIC_MEMBERS = ("__getattr__", "__getattribute__", "__setattr__")
 
 
@@ -344,7 +352,11 @@ def call_of(document: Document, node: cst.CSTNode) -> cst.Call | None:
     return parent if isinstance(parent, cst.Call) and parent.func is node else None
 
 
+def callee(node: cst.CSTNode) -> cst.CSTNode:
+    return node.func if isinstance(node, cst.Call) else node
+
+
 def receiver(node: cst.CSTNode) -> cst.BaseExpression | None:
     """`x`, of `x.name` or `x.name(...)`."""
-    attribute = node.func if isinstance(node, cst.Call) else node
+    attribute = callee(node)
     return attribute.value if isinstance(attribute, cst.Attribute) else None

@@ -58,6 +58,16 @@ class Editor:
     def statement(self, node: cst.CSTNode) -> cst.BaseSmallStatement:
         return expect(self.enclosing(node, cst.BaseSmallStatement), cst.BaseSmallStatement)  # type: ignore[type-abstract]
 
+    def following(self, statement: cst.CSTNode) -> cst.BaseSmallStatement | None:
+        """The next statement, if both it and this one are simple and have a line to themselves."""
+        line = self.parent(statement)
+        if not isinstance(line, cst.SimpleStatementLine) or len(line.body) > 1:
+            return None
+        siblings = list(getattr(self.parent(line), "body", ()))
+        after = next(iter(siblings[siblings.index(line) + 1 :]), None)
+        alone = isinstance(after, cst.SimpleStatementLine) and len(after.body) == 1
+        return after.body[0] if after is not None and alone else None
+
     def replace(self, node: cst.CSTNode, text: str) -> None:
         self.edits.append(Edit(self.span(node), text))
 
@@ -78,6 +88,11 @@ class Editor:
     def wrap(self, node: cst.CSTNode, opening: str, closing: str) -> None:
         self.before(node, opening)
         self.after(node, closing)
+
+    def has_comment(self, statement: cst.CSTNode) -> bool:
+        span = self.span(statement)
+        rest = self.document.line(span.cell, span.end_line)[span.end_column - 1 :]
+        return "#" in self.text(statement) + rest
 
     def indent(self, node: cst.CSTNode) -> str:
         span = self.span(node)

@@ -9,22 +9,34 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Bundle, integer
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 
 
-def take_first(analysis: Analysis, pair: Bundle, what: str, editor: Editor) -> Fix:
-    call = pair.origin.node
-    opened = [use for use in analysis.uses(pair) if use.purpose in ("part", "type")]
+def _opened(analysis: Analysis, pair: Bundle) -> list[Use]:
+    return [use for use in analysis.uses(pair) if use.purpose in ("part", "type")]
+
+
+def source(analysis: Analysis, pair: Bundle, use: Use) -> Site:
+    """The call to change: the library's, unless a helper returns it whole for other callers."""
+    opened = _opened(analysis, pair)
+    frames = [site.frame for site in use.site.stack()]
+    if not opened or any(each.value is pair for each in opened):
+        return pair.origin
+    return next((site for site in pair.origin.stack() if site.frame in frames), pair.origin)
+
+
+def take_first(analysis: Analysis, pair: Bundle, at: Site, what: str, editor: Editor) -> Fix:
+    opened = _opened(analysis, pair) if at is pair.origin else []
     if opened:
         _take_apart_once(editor, pair, opened)
         return editor.fix(f"Unpack the {what} here", safe=False)
-    unpacking.take_first(editor, call)
-    return editor.fix(
-        f"Take the {what} out of the pair", safe=not _goes_far(analysis, pair, editor)
-    )
+    unpacking.take_first(editor, expect(at.node, cst.Call))
+    safe = at is pair.origin and not _goes_far(analysis, pair, editor)
+    return editor.fix(f"Take the {what} out of the pair", safe=safe)
 
 
 def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:

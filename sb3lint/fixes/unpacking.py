@@ -72,15 +72,8 @@ def _joining_statement(
     editor: Editor, statement: cst.Assign, *flags: cst.BaseExpression
 ) -> cst.Assign | None:
     """A next line `done = terminated or truncated` that is the only use of the two flags."""
-    line = editor.parent(statement)
-    siblings = list(getattr(editor.parent(line) if line else None, "body", ()))
-    if not isinstance(line, cst.SimpleStatementLine) or line is siblings[-1] or len(line.body) > 1:
-        return None
-    following = siblings[siblings.index(line) + 1]
-    if not isinstance(following, cst.SimpleStatementLine) or following.trailing_whitespace.comment:
-        return None
-    joined = following.body[0]
-    if len(following.body) > 1 or not isinstance(joined, cst.Assign) or len(joined.targets) > 1:
+    joined = editor.following(statement)
+    if not isinstance(joined, cst.Assign) or len(joined.targets) > 1 or editor.has_comment(joined):
         return None
     names = [syntax.dotted(flag) or "" for flag in flags]
     joins = editor.text(joined.value) in (" or ".join(names), " | ".join(names))

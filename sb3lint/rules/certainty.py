@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum
 
+import libcst as cst
+
+from sb3lint.analysis import syntax
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Env, Instance, Unknown, Value, VecEnv, is_none
 from sb3lint.rules.base import Report
+from sb3lint.sources.walk import walk
 
 
 class Support(Enum):
@@ -56,8 +60,13 @@ def _declared(subject: Instance | None) -> bool:
 
 
 def _is_local(subject: Instance, site: Site) -> bool:
-    """It was made by the function that uses it, or by something that this function called."""
-    return any(each.frame is site.frame for each in subject.origin.stack())
+    """It was made by the function that uses it, and no parameter can choose another."""
+    function = site.frame.function
+    if function is None or subject.origin.frame is not site.frame:
+        return False
+    parameters = {p.name.value for p in (*function.positional, *function.node.params.kwonly_params)}
+    tests = [node.test for node in walk(function.node) if isinstance(node, cst.If | cst.IfExp)]
+    return all(parameters.isdisjoint(syntax.names(site.document, test).reads) for test in tests)
 
 
 def _compare(values: Sequence[Value], expected: Value) -> Support:

@@ -38,7 +38,10 @@ def kind_of(value: Value) -> str:
     if isinstance(value, Env):
         own = next((layer.cls.name for layer in value.layers if layer.cls), None)
         named = {"gymnasium": "a Gymnasium env", "gym": "a gym env"}
-        return named.get(value.package or "", f"an env of class `{own}`" if own else "a single env")
+        return named.get(
+            value.core.package or value.package or "",
+            f"an env of class `{own}`" if own else "a single env",
+        )
     if isinstance(value, VectorEnv):
         return "a Gymnasium vector env"
     return "a model" if isinstance(value, Model) else "an object"

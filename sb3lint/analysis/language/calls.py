@@ -23,6 +23,7 @@ from sb3lint.analysis.values import (
     Text,
     Unknown,
     Value,
+    on_platform,
 )
 
 
@@ -108,6 +109,10 @@ def _call_external(m: Machine, callee: External, arguments: Arguments, site: Sit
     if found is not None:
         return found
     why = f"comes from `{callee.name.removeprefix('builtins.')}`, which is outside the project"
+    if callee.name.startswith(
+        ("gym.envs.registry", "gymnasium.envs.registry", "gymnasium.registry")
+    ):
+        return on_platform(site)
     if callee.name.startswith(standard.HARMLESS):
         result = escapes.opaque_result(arguments, why, site)
     else:

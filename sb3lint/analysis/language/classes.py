@@ -76,8 +76,10 @@ def define(m: Machine, node: cst.ClassDef) -> Value:
 
 
 def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Value:
-    if cls.find("__new__"):
-        return escapes.opaque_call(m, arguments, f"`{cls.name}` has its own `__new__`", site)
+    if cls.find("__new__") or any(
+        (syntax.dotted(b.value) or "").endswith("Enum") for b in cls.node.bases
+    ):
+        return escapes.opaque_call(m, arguments, f"`{cls.name}` chooses its own instances", site)
     first = arguments.first()
     splits = cls.symbol is not None and first is not None and first.tracked
     return m.each_argument(
@@ -212,8 +214,12 @@ def _settle(m: Machine, instance: Instance, name: str, marker: Unsettled, site: 
             return marker
         with m.aside(doubtful=True):
             m.store.set(instance, name, marker.initial or NONE)
-            functions.call(m, function, Arguments(open=True), m.site(site.node), instance)
+            here, given = m.site(site.node), Arguments(open=True)
+            _, frame = functions.run(m, function, given, here, instance, always=True)
             found += options(m.get(instance, name))
+        if frame is None:
+            del m.memo[key]
+            return marker
     objects = [value for value in found if not is_none(value)]
     settled = agreed(objects, marker.why)
     if isinstance(settled, Instance):

@@ -25,6 +25,7 @@ from sb3lint.analysis.values import (
     Entries,
     Entry,
     External,
+    Info,
     Instance,
     Items,
     Model,
@@ -34,6 +35,7 @@ from sb3lint.analysis.values import (
     instance_type,
     integer,
     options,
+    string,
 )
 from sb3lint.knowledge import symbols
 
@@ -255,6 +257,13 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
     for target in options(owner):
         if isinstance(target, Mutable):
             _update(m, target, changed, certain=target is owner)
+        elif target.tracked:
+            m.use(
+                target,
+                "mapping" if isinstance(target, Info) and string(key) else "other",
+                site,
+                key,
+            )
         elif isinstance(target, Unknown):
             target.parts.pop(key.kind, None)
             results.store_in_array(m, target, key, value, site)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import libcst as cst
 
 from sb3lint.analysis import relevance, syntax
@@ -10,6 +12,7 @@ from sb3lint.analysis.events import Escape
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
+    NONE,
     Arguments,
     Bundle,
     Entries,
@@ -20,7 +23,6 @@ from sb3lint.analysis.values import (
     Method,
     Model,
     Mutable,
-    Owner,
     Unknown,
     Value,
     VecEnv,
@@ -28,7 +30,8 @@ from sb3lint.analysis.values import (
     options,
 )
 
-RANDOM = frozenset({"np_random", "random"})
+_NOT_FOLLOWED = "is set by code that has nothing to do with envs or models"
+_RANDOM = frozenset({"np_random", "random"})
 _MAX_DEPTH = 2
 
 
@@ -46,10 +49,12 @@ def escape(m: Machine, value: Value, site: Site, depth: int = 0) -> None:
             m.use(option, "other", site)
 
 
-def loosen(m: Machine, container: Mutable) -> None:
-    """Things may have been added to it."""
+def loosen(m: Machine, container: Mutable, *, removes: bool = False) -> None:
+    """Things may have been added to it, or with `removes` also replaced or taken out."""
 
     def looser(content: Value) -> Value:
+        if removes:
+            return Unknown("is changed by code that is not followed")
         if isinstance(content, Items) and content.length is not None:
             return Items(content.form, content.items, None, content.origin)
         if isinstance(content, Entries) and not content.open:
@@ -126,25 +131,32 @@ def opaque_call(
     return result
 
 
+def forget_effects(
+    m: Machine, used: syntax.Names, inputs: Iterable[Value], owner: Instance | None, site: Site
+) -> None:
+    """Code that uses these names was not run: forget what it may do to objects."""
+    if not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
+        m.draws.append(site)
+    held = [owner.slots[name] for name in used.attributes if name in owner.slots] if owner else []
+    for value in (*inputs, *held):
+        if isinstance(value, Mutable):
+            loosen(m, value, removes=used.removes)
+    for name in used.written:
+        if owner is not None and not owner.slots.get(name, NONE).tracked:
+            m.store.set(owner, name, Unknown(_NOT_FOLLOWED, site))
+
+
 def forget_writes(m: Machine, statement: cst.CSTNode, *, partly_run: bool = False) -> None:
     """A statement, or some of its branches, was not run: forget what it may set."""
-    frame, scope = m.context.frame, m.context.scope
-    used = syntax.names(frame.module.source, statement)
-    inputs = [value for value in map(scope.find, used.reads) if value is not None]
-    slots: list[tuple[Owner, str]] = [
-        (scope.redirects.get(name, scope), name) for name in used.bound
-    ]
-    if isinstance(owner := frame.receiver, Instance):
-        methods = [f for name in used.attributes if owner.cls and (f := owner.cls.method(name))]
-        reached = [each for method in methods for each in relevance.reach(method, owner.cls)]
-        for names in (used, *(syntax.names(each.origin.document, each.node) for each in reached)):
-            slots += [(owner, name) for name in names.written]
-            inputs += [owner.slots[name] for name in names.attributes if name in owner.slots]
-            if not RANDOM.isdisjoint(names.attributes) or "random" in names.reads:
-                m.draws.append(m.site(statement))
-    for holder, name in slots:
-        if not (partly_run and name in holder.slots and holder.slots[name].tracked):
-            m.store.set(holder, name, Unknown("is computed by code that is not followed"))
-    for value in inputs:
-        if isinstance(value, Mutable):
-            loosen(m, value)
+    frame, scope, site = m.context.frame, m.context.scope, m.site(statement)
+    used = syntax.names(site.document, statement)
+    owner = frame.receiver if isinstance(frame.receiver, Instance) else None
+    forget_effects(m, used, list(filter(None, map(scope.find, used.reads))), owner, site)
+    cls = owner.cls if owner else None
+    for method in filter(None, map(cls.method, sorted(used.attributes))) if cls else ():
+        for each in relevance.reach(method, cls):
+            forget_effects(m, syntax.names(each.origin.document, each.node), (), owner, site)
+    for name in used.bound:
+        holder = scope.redirects.get(name, scope)
+        if not (partly_run and holder.slots.get(name, NONE).tracked):
+            m.store.set(holder, name, Unknown(_NOT_FOLLOWED))

@@ -153,7 +153,7 @@ def run(
     ):
         reason = "has nothing to do with envs or models"
     if reason:
-        _forget_effects(m, function, receiver, site)
+        _forget_effects(m, function, arguments, receiver, site)
         return escapes.opaque_call(
             m, arguments, f"comes from `{function.name}`, which {reason}", site
         ), None
@@ -181,18 +181,14 @@ def run(
     return result, frame
 
 
-def _forget_effects(m: Machine, function: Function, receiver: Value | None, site: Site) -> None:
-    cls = receiver.cls if isinstance(receiver, Instance) else None
-    for each in relevance.reach(function, cls):
+def _forget_effects(
+    m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
+) -> None:
+    owner = receiver if isinstance(receiver, Instance) else None
+    for each in relevance.reach(function, owner.cls if owner else None):
         used = syntax.names(each.origin.document, each.node)
-        if not escapes.RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
-            m.draws.append(site)
-        if cls is not None and isinstance(receiver, Instance):
-            for name in used.attributes:
-                if isinstance(held := receiver.slots.get(name), Mutable):
-                    escapes.escape(m, held, site)
-            for name in used.written:
-                m.store.set(receiver, name, Unknown(f"is set by `{each.name}`", site))
+        outer = filter(None, map(closure_of(each).find, used.reads.keys() - used.bound))
+        escapes.forget_effects(m, used, [*arguments.values(), *outer], owner, site)
 
 
 def _as_annotated(m: Machine, function: Function, result: Value, frame: Frame) -> Value:

@@ -184,7 +184,9 @@ def while_loop(m: Machine, node: cst.While) -> None:
     if endless and not literal:
         loop.stuck = _is_stuck(m, node)
         loop.length = math.inf if loop.stuck else None
-    if last is not None and not exits and not literal:
+    # A script's endless loop is left with Ctrl-C, often in a console that then runs the rest.
+    interrupted = outer.frame.function is None and not loop.breaks
+    if last is not None and not exits and (interrupted or not literal):
         exits.append(last)
     m.alive = False
     _rejoin(m, loop.mark, exits)

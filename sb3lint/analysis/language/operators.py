@@ -268,8 +268,11 @@ def _is_definite_class(value: Value) -> bool:
 def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
     if isinstance(container, Flags) and isinstance(item, Const) and item.value:
         return Flags(container.turn, container.true_when, batched=False)
-    if isinstance(container, Locals):
-        # Whether a key is there depends on the algorithm, its version and the moment.
+    if item is m.module_name:
+        return m.is_main
+    is_library = isinstance(container, External) and container.name.startswith("gym")
+    if isinstance(container, Locals) or is_library:
+        # Whether a key is there depends on the library's version, and on the moment.
         return on_platform()
     if isinstance(container, Info) and string(item) is not None:
         m.use(container, "mapping", site, item)
@@ -293,8 +296,9 @@ def _undecided(name: str, left: Value, right: Value) -> Unknown:
     key = (name, _identity(right))
     if isinstance(left, Unknown) and key in left.parts:
         return left.parts[key]
-    result = conditions.computed_from((left, right))
-    if name in ("LessThan", "GreaterThan"):
+    inside = left.items if isinstance(left, Items) else ()
+    result = conditions.computed_from((left, right, *inside))
+    if name in ("LessThan", "GreaterThan") and getattr(left, "member", None) != "num_envs":
         # A score that was computed from an env says nothing about what kind of env it is.
         result.about = frozenset(s for s in result.about if not isinstance(s, Instance))
     if name == "Has" and isinstance(left, Unknown):

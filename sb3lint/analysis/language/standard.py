@@ -32,6 +32,7 @@ from sb3lint.analysis.values import (
     Entries,
     Entry,
     Env,
+    External,
     Instance,
     Items,
     Method,
@@ -56,6 +57,7 @@ HARMLESS = ("builtins.", "logging.", "math.", "matplotlib.", "os.", "pprint.", "
 """Functions that neither keep nor drive what they are given."""
 LOGGING_METHODS = frozenset({"debug", "error", "info", "record", "warning"})
 
+_RECORD = "collections.namedtuple.instance"
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
 
@@ -224,7 +226,11 @@ def _list(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _tuple(m: Machine, arguments: Arguments, site: Site) -> Value:
     inner = containers.elements(m, _first(arguments), site)
     exact = inner.exact and inner.form != "range"
-    return Items("tuple", inner.items, inner.length, site) if exact else Unknown()
+    return (
+        Items("tuple", inner.items, inner.length, site)
+        if exact
+        else conditions.computed_from(inner.items)
+    )
 
 
 @_models("sorted", "reversed")
@@ -263,6 +269,35 @@ def _namespace(m: Machine, arguments: Arguments, site: Site) -> Value:
     namespace = Instance(site, None)
     namespace.slots.update((name, entry.value) for name, entry in arguments.keywords.items())
     return namespace
+
+
+@_models("collections.namedtuple")
+def _named_tuple(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Partial(External(_RECORD, None), Arguments(arguments.positional[1:2]), site)
+
+
+@_models(_RECORD)
+def _record(m: Machine, arguments: Arguments, site: Site) -> Value:
+    listed = m.content(_first(arguments))
+    text = " ".join(map(pattern, listed.items)) if isinstance(listed, Items) else pattern(listed)
+    given = Arguments(arguments.positional[1:], arguments.keywords)
+    return _namespace(m, given.named(text.replace(",", " ").split()), site)
+
+
+@_models("enum.auto")
+def _auto(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Const(site.node, site)
+
+
+@_models("threading.Thread", "multiprocessing.Process")
+def _concurrently(m: Machine, arguments: Arguments, site: Site) -> Value:
+    given = m.content(arguments.get("args") or Items("tuple", (), 0))
+    if (target := arguments.get("target")) and isinstance(given, Items) and given.exact:
+        passed = Arguments.of(site, *given.items)
+        passed.open = not arguments.lacks("kwargs")
+        with m.aside():
+            m.call(target, passed, m.site(site.node))
+    return escapes.opaque_call(m, arguments, "is a thread or a process", site)
 
 
 @_models("copy.copy", "copy.deepcopy")

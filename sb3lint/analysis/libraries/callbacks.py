@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Learn, LocalsRead
+from sb3lint.analysis.language import functions
 from sb3lint.analysis.libraries import episodes, models, presumed, protocols, vec_envs
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -28,8 +30,11 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge.schema import Symbol
 
 HOOKS = (
-    *("_init_callback", "_on_training_start", "_on_rollout_start"),
-    *("_on_step", "_on_rollout_end", "_on_training_end"),
+    *syntax.CALLBACK_SET_UP,
+    "_on_rollout_start",
+    "_on_step",
+    "_on_rollout_end",
+    "_on_training_end",
 )
 _CHILDREN = ("callback", "callback_on_new_best", "callback_after_eval")
 _MAX_NESTING = 4
@@ -105,6 +110,9 @@ def bind(m: Machine, callback: Callback, model: Model, site: Site) -> None:
         _, _, known["dones"], known["infos"] = StepResult(turn, 4, Unknown()).parts
     for name, value in (("model", model), ("training_env", env), ("locals", Locals(model, known))):
         m.store.set(callback, name, value)
+    for name in syntax.CALLBACK_SET_UP:
+        if callback.cls and (function := callback.cls.method(name)):
+            functions.run(m, function, Arguments(), m.site(site.node), callback, always=True)
 
 
 def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
@@ -114,7 +122,7 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
     m.memo[callback, model, site.node] = True
     with m.aside():
         bind(m, callback, model, site)
-        for name in HOOKS:
+        for name in HOOKS[len(syntax.CALLBACK_SET_UP) :]:
             if function := cls.method(name):
                 protocols.run_hook(m, callback, function, Arguments(), site)
     callback.shaken = True

@@ -111,7 +111,7 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
 def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site: Site) -> Env:
     facts = ENV_IDS.get(env_id)
     symbol = symbols.by_key(facts.symbol) if facts and facts.symbol else None
-    core = Env(site, symbol if package == "gymnasium" else None)
+    core = Env(site, symbol)
     core.package, core.arguments, core.vague = package, given, facts is None
     core.protocol = protocols.of_package(m, package)
     core.assumes_gym = package == "gym" and m.versions.gym.assumed

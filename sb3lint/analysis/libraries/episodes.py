@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -172,12 +173,29 @@ def crosses_episodes(m: Machine, state: Value | None, env: AnyEnv) -> bool:
     """Whether an episode may have ended, and another begun, since `state` was predicted."""
     return any(
         episode.turn.serial > memory.by.serial
-        and (episode.turn.is_reset or (episode.outcome != RUNNING and episode.turn.on_vec_env))
+        and (episode.turn.is_reset or (episode.outcome != RUNNING and _may_restart(episode.turn)))
         and not contradict(own, guards)
         for memory, own in _guarded(state)
         if isinstance(memory, Memory)
         for episode, guards in _slot(m, env, "#episode")
     )
+
+
+def _may_restart(turn: Turn) -> bool:
+    """Whether a VecEnv may begin another episode by itself, within the loop that steps it."""
+    vec, loop = turn.env, turn.site.loop
+    if not isinstance(vec, VecEnv):
+        return False
+    repeats = len(turn.site.context.passes) > 1
+    steps = math.inf if loop is None or repeats else loop.counted
+    return not vec.envs or not all(_runs_for(env) >= steps for env in vec.envs)
+
+
+def _runs_for(env: Env) -> float:
+    """The steps that every episode is known to last."""
+    never_fails = env.core.facts is not None and env.core.facts.terminates is False
+    plain = never_fails and not any(layer.cls for layer in env.layers)
+    return (endings(env).horizon or 0) if plain else 0
 
 
 @dataclass

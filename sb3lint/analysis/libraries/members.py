@@ -73,7 +73,7 @@ def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
 
 
 def _forwards(m: Machine, wrapper: Env, name: str) -> bool:
-    old = wrapper.package == "gym" or m.versions.gymnasium.version < (1,)
+    old = wrapper.core.package == "gym" or m.versions.gymnasium.version < (1,)
     return old and not name.startswith("_")
 
 
@@ -142,7 +142,7 @@ def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     if (owner, name) not in m.memo:
         unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
         unknown.member = name
-        if name == "__class__":
+        if name in ("__class__", "num_envs"):
             unknown.about = frozenset({owner})
     result: Value = m.memo[owner, name]
     return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from sb3lint.analysis.choices import transform
@@ -160,9 +161,9 @@ def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site
 
 
 def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
-    def learn_on(env: Value) -> Value:
+    def learn_on(callback: Value, env: Value) -> Value:
         given = m.narrowed(arguments)
-        listed = callbacks.flatten(m, given.get("callback") or (Unknown() if given.open else NONE))
+        listed = callbacks.flatten(m, callback)
         event = Learn(site, *_state(m, model, env, given), listed)
         m.emit(event)
         m.store.set(model, "#learned", TRUE)
@@ -176,7 +177,8 @@ def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
         callbacks.attach(m, event, site)
         return NONE
 
-    m.each(env_of(m, model), learn_on)
+    chosen = m.content(arguments.get("callback") or (Unknown() if arguments.open else NONE))
+    m.each(chosen, lambda callback: m.each(env_of(m, model), partial(learn_on, callback)))
 
 
 def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Value:

@@ -163,17 +163,19 @@ def render_mode(m: Machine, env: Env) -> Value | None:
     """The env's `render_mode`; None if that is not known."""
     if protocols.of_package(m, env.package) is not NEW_PROTOCOL:
         return None
+    if assigned := next(filter(None, (m.get(each, "render_mode") for each in env.layers)), None):
+        return assigned
     for layer in env.layers:
-        own = m.get(layer, "render_mode") or (layer.cls.find("render_mode") if layer.cls else None)
-        if own is not None:
-            return own
+        if layer.cls is not None and (shared := layer.cls.find("render_mode")) is not None:
+            return shared
         if layer.is_a("HumanRendering", "RenderCollection") or layer.vague:
             return layer.render_mode
         if layer.cls is not None and (layer.cls.is_dynamic or layer.cls.declares("render_mode")):
             return None
         if layer.render_mode is not None and not layer.core.cls:
             return layer.render_mode
-    return NONE if env.core.cls and not env.core.presumed else None
+    core = env.core
+    return NONE if core.cls and core.package == "gymnasium" and not core.presumed else None
 
 
 def note_render(m: Machine, env: Value, site: Site, recorder: Symbol | None = None) -> None:

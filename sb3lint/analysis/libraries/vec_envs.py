@@ -25,6 +25,7 @@ from sb3lint.analysis.values import (
     External,
     Function,
     Items,
+    Method,
     Normalization,
     Partial,
     Text,
@@ -267,8 +268,10 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
     attribute = string(arguments.first())
     if name in ("seed", "set_options"):
         m.store.set(vec.core, "#pending", NONE)
-    elif name in ("step_async", "step_wait"):
-        episodes.forget(m, vec)
+    elif name == "step_async":
+        stepping.note_action(m, arguments.first() or Unknown(), site)
+    elif name == "step_wait":
+        return stepping.step(m, vec, Method(vec, "step"), Arguments(open=True), site)
     elif name in ("render", "get_images") and string(arguments.first()) != "human":
         stepping.note_render(m, vec, site)
     elif name == "set_attr" and attribute is not None:

@@ -102,6 +102,12 @@ class Env(Instance):
         """The protocol, as far as the methods that decide it have been read."""
         return next((each.protocol for each in self.layers if each.protocol), NO_PROTOCOL)
 
+    def has_own(self, name: str) -> bool | None:
+        found = super().has_own(name)
+        # Old gym's own envs are known only through their successors in Gymnasium.
+        is_older = self.package == "gym" and self.cls is None and self.inner is None
+        return None if found is False and is_older else found
+
     @property
     def is_wrapper(self) -> bool:
         return self.inner is not None

@@ -1,14 +1,14 @@
-"""Which of the project's env classes are held to Gymnasium's protocol."""
+"""Which of the project's env and callback classes are held to the libraries' contracts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Construct, Handover, Hook
+from sb3lint.analysis.events import Call, Construct, Escape, Handover, Hook, Learn
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, Observation, options
+from sb3lint.analysis.values import Callback, Env, Observation, options
 
 
 def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
@@ -53,3 +53,10 @@ def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) ->
     return not any(
         syntax.returns_by_setting(each.function.node, env.cls.volatile) for each in hooks
     )
+
+
+def is_attached(analysis: Analysis, callback: Callback) -> bool:
+    """Whether it is given to `learn`, or to code that may do so."""
+    learns = analysis.events(Learn)
+    escapes = any(escape.value is callback for escape in analysis.events(Escape))
+    return escapes or any(callback in (*learn.callbacks, *learn.nested) for learn in learns)

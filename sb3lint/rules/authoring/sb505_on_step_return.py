@@ -65,6 +65,7 @@ from sb3lint.analysis.values import Callback, Function, is_none, options
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
 
 
@@ -76,7 +77,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         function, owner = hook.function, hook.instance
         if isinstance(owner, Callback):
             is_sb2 = owner.symbol is not None and owner.symbol.package == "stable_baselines"
-            placeholder = syntax.is_stub(function.node) and not _is_attached(analysis, owner)
+            placeholder = syntax.is_stub(function.node) and not contracts.is_attached(
+                analysis, owner
+            )
             if function.name != "_on_step" or function.abstract or is_sb2 or placeholder:
                 continue
         elif owner is not None or not used:
@@ -90,10 +93,6 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 evidence=[(ends[0], "it returns None here")],
                 fix=partial(_fix, function, ends),
             )
-
-
-def _is_attached(analysis: Analysis, callback: Callback) -> bool:
-    return any(callback in (*learn.callbacks, *learn.nested) for learn in analysis.events(Learn))
 
 
 def _fix(function: Function, ends: Sequence[Site], editor: Editor) -> Fix:

@@ -82,6 +82,7 @@ from sb3lint.analysis.values import Callback, Class, External, Function, instanc
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
 from sb3lint.sources.walk import walk
 
@@ -113,6 +114,9 @@ def _uninitialised(analysis: Analysis) -> Iterator[Report]:
     for event in analysis.events(Construct):
         callback, cls = event.instance, event.instance.cls
         if not isinstance(callback, Callback) or cls is None or callback.initialised:
+            continue
+        is_made_here = isinstance(event.site.node, cst.Call)
+        if is_made_here and not contracts.is_attached(analysis, callback):
             continue
         own = cls.method("__init__")
         if (

@@ -75,16 +75,17 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if use.site.catches("ValueError") or _env_takes_it_apart(analysis, use):
             continue
+        at = pairs.source(analysis, pair, use)
         yield Report(
-            pair.origin,
+            at,
             use,
             f"predict() returns (action, state), and the whole pair {_FAILURES[use.purpose]}."
             " Write `action, _ = ...predict(...)`",
             raises="TypeError",
             evidence=[(use.site, f"the pair {_FAILURES[use.purpose]} here")],
-            fix=partial(pairs.take_first, analysis, pair, "action"),
+            fix=partial(pairs.take_first, analysis, pair, at, "action"),
             subject=pair.model,
-            basis=(pair.origin.node, pair),
+            basis=(at.node, pair),
         )
 
 

@@ -83,8 +83,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 def _owners(analysis: Analysis, call: cst.CSTNode) -> list[Instance]:
     """What `load` is called on, if that is an object rather than a class."""
-    func = call.func if isinstance(call, cst.Call) else call
-    return [each for each in analysis.values_at(func) if isinstance(each, Instance)]
+    return [each for each in analysis.values_at(syntax.callee(call)) if isinstance(each, Instance)]
 
 
 def _only_checks(analysis: Analysis, event: Event) -> bool:
@@ -107,9 +106,6 @@ def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) 
     call = expect(node, cst.Call)
     method = expect(call.func, cst.Attribute)
     require(not any(argument.star for argument in call.args))
-    if is_model and _owners(analysis, call) and len(call.args) == 1 and not call.args[0].keyword:
-        editor.replace(method.attr, "set_parameters")
-        return editor.fix("Load the weights in place, with `set_parameters`", safe=False)
     target = method.value
     if not _owners(analysis, call):
         require(not is_model and len(call.args) == 2)
@@ -121,6 +117,13 @@ def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) 
     function = editor.enclosing(call, cst.FunctionDef)
     name = syntax.dotted(target) or ""
     is_parameter = function and any(p.name.value == name for p in function.params.params)
-    require(name and not is_parameter and ("." in name or name in editor.names(call).bound))
+    can_rebind = name and not is_parameter and ("." in name or name in editor.names(call).bound)
+    if is_model and len(call.args) == 1 and not can_rebind:
+        require(not call.args[0].keyword)
+        editor.replace(method.attr, "set_parameters")
+        return editor.fix("Load the weights in place, with `set_parameters`", safe=False)
+    require(can_rebind)
+    if is_model and len(call.args) == 1:
+        editor.add_argument(call, f"env={name}.get_env()")
     editor.before(call, f"{name} = ")
     return editor.fix("Assign the result", safe=False)

@@ -61,7 +61,6 @@ from sb3lint.analysis.events import Predict, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Observation, is_none
 from sb3lint.fixes import recurrent
-from sb3lint.fixes.editor import expect
 from sb3lint.rules.base import Report
 
 
@@ -83,7 +82,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 " Pass the state that predict() returned as `state=`",
                 fix=partial(recurrent.carry_state, last),
                 subject=last.model,
-                basis=(expect(last.site.node, cst.Call).func, last.model),
+                basis=(syntax.callee(last.site.node), last.model),
             )
 
 

@@ -83,7 +83,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 " `action_masks=`",
                 fix=partial(_pass_masks, predict),
                 subject=predict.model,
-                basis=(expect(predict.site.node, cst.Call).func, predict.model),
+                basis=(syntax.callee(predict.site.node), predict.model),
             )
     for event in analysis.events(Evaluate):
         if event.model.is_a("MaskablePPO") and event.symbol.package == "stable_baselines3":

@@ -84,12 +84,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
             each.normalization and each.normalization.layer is state.layer for each in learns
         )
         in_callback = any(isinstance(site.frame.receiver, Callback) for site in use.site.stack())
+        where = "" if state.layer is use.env else " on it, not on a wrapper around it"
         if not resumes and not in_callback:
             yield Report(
                 use.site,
                 use,
                 f"The VecNormalize ({place(analysis, state.layer.origin)}) is still in training"
-                " mode, so its statistics drift during this evaluation. Set `training = False`",
+                " mode, so its statistics drift during this evaluation. Set `training = False`"
+                + where,
                 evidence=[(state.layer.origin, "the statistics are kept here")],
                 fix=partial(_fix, use, state.layer),
             )

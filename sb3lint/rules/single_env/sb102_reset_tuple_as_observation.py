@@ -83,14 +83,15 @@ def check(analysis: Analysis) -> Iterator[Report]:
         failure, error = _FAILURES[use.purpose]
         if use.site.catches("AttributeError") or use.site.catches("IndexError"):
             continue
+        at = pairs.source(analysis, pair, use)
         yield Report(
-            pair.origin,
+            at,
             use,
             f"{introduce(analysis, pair.origin, pair.turn.env)}: reset() returns (obs, info), and"
             f" the whole pair {failure}. Write `obs, _ = ...reset()`",
             raises=error,
             evidence=[(use.site, f"the pair {failure} here")],
-            fix=partial(pairs.take_first, analysis, pair, "observation"),
+            fix=partial(pairs.take_first, analysis, pair, at, "observation"),
             subject=pair.turn.env,
-            basis=(pair.origin.node, pair),
+            basis=(at.node, pair),
         )

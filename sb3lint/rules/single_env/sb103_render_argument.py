@@ -78,7 +78,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 raises="TypeError",
                 fix=partial(_fix, analysis, call, env),
                 subject=env,
-                basis=(expect(call.site.node, cst.Call).func, env),
+                basis=(syntax.callee(call.site.node), env),
             )
 
 

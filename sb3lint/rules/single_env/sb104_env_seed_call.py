@@ -54,6 +54,7 @@ from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import NEW_PROTOCOL, Env
 from sb3lint.findings import Fix
+from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
@@ -84,7 +85,19 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _fix(call: cst.Call, editor: Editor) -> Fix:
     require(len(call.args) == 1 and not call.args[0].star)
     require(syntax.is_discarded(editor.document, call))
-    editor.replace(expect(call.func, cst.Attribute).attr, "reset")
-    if call.args[0].keyword is None:
-        editor.before(call.args[0], "seed=")
+    method = expect(call.func, cst.Attribute)
+    statement = editor.statement(call)
+    following = editor.following(statement)
+    wanted = f"{editor.text(method.value)}.reset()"
+    resets = (
+        [each for each in methods.calls_of(following, "reset") if editor.text(each) == wanted]
+        if following
+        else []
+    )
+    if resets:
+        editor.add_argument(resets[0], f"seed={editor.text(call.args[0].value)}")
+        editor.delete(statement)
+    else:
+        editor.replace(method.attr, "reset")
+        editor.before(call.args[0], "" if call.args[0].keyword else "seed=")
     return editor.fix("Seed the env through `reset`", safe=False)

@@ -96,14 +96,15 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"{receiver(access.site)} is a wrapper ({place(analysis, env.origin)}): {effect}."
             f" Use {way}",
             raises=None if access.written else "AttributeError",
-            fix=partial(_fix, access, holder is env.core),
+            fix=partial(_fix, analysis, access, holder is env.core),
             subject=env,
             basis=(access.site.node, env),
         )
 
 
-def _fix(access: Access, in_core: bool, editor: Editor) -> Fix:
+def _fix(analysis: Analysis, access: Access, in_core: bool, editor: Editor) -> Fix:
     node = expect(access.site.node, cst.Attribute)
+    require(all(each.holder is not None for each in analysis.at(node, Access)))
     updates = isinstance(editor.parent(node), cst.AugAssign)
     if in_core:
         editor.before(node.attr, "unwrapped.")

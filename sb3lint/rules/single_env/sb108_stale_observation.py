@@ -57,7 +57,6 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Predict, Reset, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Action, Observation, Turn, options
-from sb3lint.fixes.editor import expect
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place, quote
 
@@ -93,13 +92,15 @@ def _is_missed(analysis: Analysis, predict: Predict, turn: Turn) -> bool:
     old, loop = predict.prediction.observation, turn.site.loop
     if not isinstance(old, Observation) or loop is None or old.turn.site.within(loop):
         return False
-    if not predict.site.within(loop):
+    written_into = any(u.purpose == "other" and u.site.within(loop) for u in analysis.uses(old))
+    if written_into or not predict.site.within(loop):
         return False
     if not any(step.turn.observation_read for step in analysis.at(turn.site.node, Step)):
         return True
     variable = old.turn.stored_as
     if variable is None or variable.frame is not loop.frame or predict.site.frame is not loop.frame:
         return False
-    given = next(iter(expect(predict.site.node, cst.Call).args)).value
+    entry = predict.arguments.keywords.get("observation")
+    given = entry.site.node.value if entry and isinstance(entry.site.node, cst.Arg) else None
     rebound = syntax.names(variable.document, loop.node).bound
     return isinstance(given, cst.Name) and given.value not in rebound

@@ -56,12 +56,12 @@ import libcst as cst
 
 from sb3lint.analysis.events import Render
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, VecEnv, is_none
+from sb3lint.analysis.values import Env, is_none
 from sb3lint.findings import Fix
 from sb3lint.fixes import making
 from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
-from sb3lint.rules.wording import place
+from sb3lint.rules.wording import place, quote
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -84,9 +84,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _frame_is_taken(render: Render) -> bool:
     """A class of the project may draw whatever its `render_mode` is."""
     parent = render.site.document.parent(render.site.node)
-    if getattr(render.site.node, "args", ()):
-        # SB103 reports the argument, and its fix moves the mode.
-        return isinstance(render.env.core.runner, VecEnv)
+    arguments = render.site.node.args if isinstance(render.site.node, cst.Call) else ()
+    if arguments and not (
+        render.env.core.runner and "rgb_array" in quote(render.site, arguments[0], "")
+    ):
+        # On a single env SB103 reports the argument, and its fix moves the mode.
+        return False
     own_render = any(layer.cls for layer in render.env.layers[-1:])
     return not own_render and not isinstance(parent, cst.Expr | cst.Return | cst.Comparison)
 

@@ -90,7 +90,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             evidence=[(reset.after[0].origin, "this step() resets the finished env")],
             fix=partial(_fix, reset),
             subject=vec,
-            basis=(expect(reset.site.node, cst.Call).func, vec),
+            basis=(syntax.callee(reset.site.node), vec),
         )
 
 

@@ -80,7 +80,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 raises="TypeError",
                 fix=partial(_fix, analysis, reset.site.node),
                 subject=vec,
-                basis=(expect(reset.site.node, cst.Call).func, vec),
+                basis=(syntax.callee(reset.site.node), vec),
             )
 
 

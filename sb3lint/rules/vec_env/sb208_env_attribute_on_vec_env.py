@@ -102,6 +102,7 @@ def _fix(analysis: Analysis, access: Access, vec: VecEnv, editor: Editor) -> Fix
     node = expect(access.site.node, cst.Attribute)
     owners = analysis.values_at(node)
     require(access.written is None and vec.size == 1)
+    require(all(each.found is False for each in analysis.at(node, Access)))
     require(not any(isinstance(each, VecEnv) and each.size != 1 for each in owners))
     call = workers.reach(editor, node.value, node)
     in_process = vec.core.is_a("DummyVecEnv")

@@ -101,7 +101,10 @@ def _delay(analysis: Analysis, event: Factory, editor: Editor) -> Fix:
         listing = given.left if isinstance(given, cst.BinaryOperation) else given
         items = [listing.elt] if isinstance(listing, cst.ListComp) else []
         for item in items or [each.value for each in expect(listing, cst.List).elements]:
-            require(not isinstance(item, cst.Lambda))
+            require(
+                not isinstance(item, cst.Lambda)
+                and not isinstance(editor.parent(item), cst.StarredElement)
+            )
             editor.before(item, "lambda: ")
     return editor.fix("Pass factories", safe=False)
 

@@ -69,7 +69,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(vec, VecEnv) or vec.custom or any(layer.cls for layer in vec.layers):
             continue
         actions = options(step.arguments.first())
-        if single := [action for action in actions if _is_single(action)]:
+        if single := [action for action in actions if _is_single(action, vec)]:
             yield Report(
                 step.site,
                 step,
@@ -79,7 +79,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 evidence=[(single[0].origin, "the action comes from here")],
                 fix=partial(_batch, step, vec) if len(single) == len(actions) else None,
                 subject=vec,
-                basis=(expect(step.site.node, cst.Call).func, vec),
+                basis=(syntax.callee(step.site.node), vec),
             )
     for predict in analysis.events(Predict):
         for observation in options(predict.arguments.get("observation")):
@@ -95,14 +95,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 )
 
 
-def _is_single(action: Value) -> bool:
-    """An action of one number passes for a batch of one."""
+def _is_single(action: Value, vec: VecEnv) -> bool:
     if not isinstance(action, Action):
         return integer(action) is not None
     facts = action.space.facts if action.space else None
     if action.batched is not False or facts is None or (action.by and not facts.kind):
         return False
-    return facts.shape != (1,) and not (action.by and facts.shape in (None, (None,)))
+    if facts.shape == (1,):
+        # It passes for a batch of one. Gymnasium's own envs then index a scalar; others may not.
+        return bool(vec.envs) and all(env.core.cls is None and env.core.facts for env in vec.envs)
+    return not (action.by and facts.shape in (None, (None,)))
 
 
 def _batch(step: Step, vec: VecEnv, editor: Editor) -> Fix:
