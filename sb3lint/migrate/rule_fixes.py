@@ -12,7 +12,7 @@ from sb3lint.analysis.sites import Loop
 from sb3lint.analysis.values import Env, VecEnv, is_none
 from sb3lint.findings import Finding, Fix
 from sb3lint.fixes import recurrent
-from sb3lint.fixes.editor import Editor, NoFix
+from sb3lint.fixes.editor import Editor, NoFix, expect
 from sb3lint.migrate import sb2
 from sb3lint.migrate.survey import E, Survey
 from sb3lint.rules import placement
@@ -71,7 +71,15 @@ def _fix(analysis: Analysis, code: str, report: Report) -> Fix:
     if code == "SB305" and isinstance(event, Predict) and event.site.context.passes:
         loop = event.site.context.passes[0].loop
         return recurrent.mark_episodes(_InLoop(analysis, loop), event, editor)
+    if code == "SB107" and all(map(_is_of_the_core, analysis.at(event.site.node, Access))):
+        # `unwrapped` also holds where the env is wrapped on some paths only.
+        editor.before(expect(event.site.node, cst.Attribute).attr, "unwrapped.")
+        return editor.fix("Reach through the wrappers", safe=True)
     return report.fix(editor)
+
+
+def _is_of_the_core(access: Access) -> bool:
+    return isinstance(access.owner, Env) and (access.holder or access.owner) is access.owner.core
 
 
 class _InLoop(Analysis):

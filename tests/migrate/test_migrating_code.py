@@ -295,3 +295,17 @@ def test_a_time_limit_read_far_from_its_step_is_reported(migrate):
     main = MAKE + "from far import cut\nobs, reward, done, info = env.step(0)\ncut(info)\n"
     _, report = migrate(main, far="def cut(d):\n    return d.get('TimeLimit.truncated')\n")
     assert "far.py:2: A single env's info has no `TimeLimit.truncated`" in report
+
+
+def test_an_attribute_of_an_env_that_is_only_sometimes_wrapped(migrate):
+    main = """
+        import sys, gym
+        from game import Game
+
+        env = Game()
+        if sys.argv[1:]:
+            env = gym.wrappers.TimeLimit(env, 5)
+        print(env.lives)
+    """
+    after, _ = migrate(main, game=GAME + "\n        lives = 3\n")
+    assert after["main"].endswith("print(env.unwrapped.lives)\n")
