@@ -79,7 +79,10 @@ def _fix(analysis: Analysis, code: str, report: Report) -> Fix:
 
 
 def _is_of_the_core(access: Access) -> bool:
-    return isinstance(access.owner, Env) and (access.holder or access.owner) is access.owner.core
+    """The innermost env has the attribute, or else is not known and no wrapper has it."""
+    env = access.owner
+    is_missing = access.found is False and access.holder is None
+    return isinstance(env, Env) and (is_missing or (access.holder or env) is env.core)
 
 
 class _InLoop(Analysis):
