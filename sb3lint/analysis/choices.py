@@ -23,10 +23,17 @@ Option = tuple[Value, Guards]
 
 
 def contradict(one: Guards, other: Guards) -> bool:
-    if not one or not other:
-        return False
-    outcomes = dict(one)
-    return any(outcomes.get(condition, outcome) != outcome for condition, outcome in other)
+    if len(one) > len(other):
+        one, other = other, one
+    for condition, outcome in one:
+        if (condition, outcome) in other:
+            continue
+        if type(outcome) is bool:
+            if (condition, not outcome) in other:
+                return True
+        elif any(each is condition for each, _ in other):
+            return True
+    return False
 
 
 def _compatible(own: Guards, added: Guards) -> bool:

@@ -106,6 +106,7 @@ class Interpreter(Machine, cst.CSTVisitor):
     def _block(self, statements: Sequence[cst.CSTNode]) -> None:
         frame = self.context.frame
         is_entry = frame.depth <= 1 and frame.module is self.main and not self.context.passes
+        is_foreign = frame.function is not None and frame.module is not self.main
         tested = len(self.tested)
         for statement in statements:
             if not self.alive:
@@ -114,6 +115,7 @@ class Interpreter(Machine, cst.CSTVisitor):
                 self.work = 0
                 self.calls.clear()
             self.work += 1
+            self.foreign_work += is_foreign
             if type(statement) is cst.SimpleStatementLine:
                 for small in statement.body:
                     if self.alive:

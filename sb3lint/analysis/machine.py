@@ -72,6 +72,7 @@ class Machine(ABC):
         self.memo: dict[Any, Any] = {}
 
         self.calls: dict[tuple[cst.CSTNode, cst.CSTNode], int] = defaultdict(int)
+        self.foreign_work = 0
         self.work = 0
         """The statements run for the current statement of an entry point."""
         self.activity = 0

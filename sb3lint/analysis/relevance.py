@@ -16,6 +16,7 @@ from sb3lint.analysis.language import functions, imports
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
+    NONE,
     Arguments,
     Callback,
     Choice,
@@ -56,8 +57,9 @@ VOCABULARY = frozenset(
 
 _RL_PACKAGES = LIBRARIES | PACKAGES
 _PLAIN_RESULTS = cst.BaseNumber | cst.BaseString | cst.Comparison
-_MAX_WORK_ON_TRUST = 2500
-"""Past this, a function of another file is followed only if it is given an env or the like."""
+_MAX_FOREIGN_WORK = 2500
+"""After so many statements of other files, only calls that are given an env or a model, and
+short functions that this file calls itself, are followed there."""
 _CHEAP = 12
 _CHEAP_CONSTRUCTOR = 60
 _SMALL_MODULE = 3000
@@ -117,12 +119,15 @@ def is_worth_following(
     limit = _CHEAP_CONSTRUCTOR if function.name in syntax.CONSTRUCTORS else _CHEAP
     if syntax.cost(function.origin.document, function.node) <= limit or _decides_protocol(site):
         return True
+    is_foreign = function.origin.frame.module is not m.main
+    if is_foreign and m.foreign_work > _MAX_FOREIGN_WORK:
+        is_given_one = any(each.tracked for each in (*arguments.values(), receiver or NONE))
+        is_short = syntax.cost(function.origin.document, function.node) <= _CHEAP_CONSTRUCTOR
+        if not (is_given_one or (is_short and site.frame.module is m.main)):
+            return False
     if any(matters(m, value) for value in arguments.values()):
         return True
-    is_foreign = function.origin.frame.module is not m.main
-    if is_foreign and (
-        m.work > _MAX_WORK_ON_TRUST or _stands_alone(m, function, arguments, receiver)
-    ):
+    if is_foreign and _stands_alone(m, function, arguments, receiver):
         return False
     return is_relevant(m, function, receiver)
 

@@ -125,23 +125,21 @@ class Store:
         """The value, less what the current path rules out or casts doubt on."""
         if type(value) is not Choice:
             return self._unless_tested(value) if value.tracked else value
-        kept = [
-            (self._trusted(option, guards), guards)
-            for option, guards in value.options
-            if self.possible(guards)
-        ]
+        kept = [self._trusted(*option) for option in value.options if self.possible(option[1])]
         if len(kept) == 1:
             return kept[0][0]
         if not kept:
             return Unknown("is not set on this path")
         return value if tuple(kept) == value.options else Choice(tuple(kept))
 
-    def _trusted(self, option: Value, guards: Guards) -> Value:
+    def _trusted(self, option: Value, guards: Guards) -> tuple[Value, Guards]:
         if not isinstance(option, Unknown) and self._in_doubt(guards):
-            return Unknown("depends on a condition that is tested again here", option.origin)
+            # Without its guards, or taking it up would settle the very thing that is in doubt.
+            why = "depends on a condition that is tested again here"
+            return Unknown(why, option.origin), frozenset({(Condition(), True)})
         if option.tracked and any(option in condition.about for condition, _ in guards):
-            return Unknown(_UNDER_TEST, option.origin)
-        return self._unless_tested(option) if option.tracked else option
+            return Unknown(_UNDER_TEST, option.origin), guards
+        return self._unless_tested(option) if option.tracked else option, guards
 
     def _unless_tested(self, value: Value) -> Value:
         if value in self.facts:

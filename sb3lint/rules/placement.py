@@ -105,7 +105,7 @@ def _span(site: Site) -> Span:
 
 
 def _related(report: Report, anchor: Site) -> Iterator[Related]:
-    evidence = [(report.at, "the code to change"), *report.evidence]
+    evidence = [(report.at, "it happens here, with what this call passes"), *report.evidence]
     if subject := report.subject:
         what = kind_of(subject).partition(" ")[2]
         evidence.append(
@@ -114,7 +114,8 @@ def _related(report: Report, anchor: Site) -> Iterator[Related]:
                 f"the {what} {'is declared' if subject.presumed else 'comes from'} here",
             )
         )
-    evidence.append((report.event.site, "it goes wrong here"))
+    if not isinstance(report.event.site.node, cst.ClassDef | cst.FunctionDef):
+        evidence.append((report.event.site, "it goes wrong here"))
     own = _span(anchor)
     shown = {(anchor.document, own.cell, line) for line in range(own.line, own.end_line + 1)}
     for site, message in evidence:

@@ -44,6 +44,8 @@ _TRANSPARENT = frozenset(
     {
         "abstractmethod",
         "cache",
+        "cache_data",
+        "cache_resource",
         "final",
         "inference_mode",
         "lru_cache",

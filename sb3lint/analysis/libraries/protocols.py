@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.language import classes, functions
@@ -98,6 +100,9 @@ def _set_up(env: Env | VecEnv) -> object:
 def learn(m: Machine, env: Env | VecEnv) -> None:
     """Read a project class's own `reset` and `step`."""
     assert env.cls is not None
+    if isinstance(env, Env) and _is_plainly_sound(m, env):
+        env.protocol, env.hooks, env.is_plain = NEW_PROTOCOL, _HooksOnDemand(m, env), True
+        return
     hooks = {}
     for name in ("reset", "step") if isinstance(env, Env) else ("reset", "step_wait"):
         function = env.cls.method(name)
@@ -111,6 +116,46 @@ def learn(m: Machine, env: Env | VecEnv) -> None:
             step_size(hooks.get("step")) if own["step"] else inherited.step_values,
             resets_to_pair(hooks.get("reset")) if own["reset"] else inherited.reset_pair,
         )
+
+
+def _is_plainly_sound(m: Machine, env: Env) -> bool:
+    """An env from another file, whose `return`s show Gymnasium's protocol at a glance."""
+    reset, step = (env.cls.method(name) if env.cls else None for name in ("reset", "step"))
+    if reset is None or step is None or env.is_wrapper or env.package != "gymnasium":
+        return False
+    return (
+        reset.takes("seed")
+        and reset.takes("options")
+        and all(
+            function.origin.frame.module is not m.main
+            and {
+                syntax.tuple_size(r.value)
+                for r in syntax.returns_in(function.origin.document, function.node)
+            }
+            == {size}
+            for function, size in ((reset, 2), (step, 5))
+        )
+    )
+
+
+class _HooksOnDemand(Mapping[str, Hook]):
+    """Few rules need more of such an env than its protocol, and running it is the costly part."""
+
+    def __init__(self, m: Machine, env: Env) -> None:
+        self._machine, self._env = m, env
+
+    def __getitem__(self, name: str) -> Hook:
+        function = self._env.cls.method(name) if self._env.cls else None
+        hook = function and hook_for(self._machine, self._env, function, self._env.origin)
+        if not isinstance(hook, Hook):
+            raise KeyError(name)
+        return hook
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(("reset", "step"))
+
+    def __len__(self) -> int:
+        return 2
 
 
 def inherited_protocol(m: Machine, env: Env) -> Protocol:

@@ -42,6 +42,8 @@ def _protocol(m: Machine, env: AnyEnv, method: Method, site: Site) -> Protocol:
         return protocols.of_package(m, env.symbol.package if env.symbol else "gymnasium")
     if method.function is None:
         return protocols.inherited_protocol(m, env) if method.inherited else _known(m, env)
+    if env.is_plain and env.cls and method.function is env.cls.method(method.name):
+        return NEW_PROTOCOL
     hook = protocols.hook_for(m, env, method.function, site)
     return Protocol(protocols.step_size(hook), protocols.resets_to_pair(hook))
 

@@ -76,7 +76,9 @@ class Env(Instance):
     fetched = False
     """It was taken out of a VecEnv's `envs`."""
     hooks: Mapping[str, Hook] = {}
-    """What its own `reset` and `step` were seen to do."""
+    """What its own `reset` and `step` do."""
+    is_plain = False
+    """Its class is in another file, and plainly keeps Gymnasium's protocol."""
     arguments: Arguments | None = None
     assumes_gym = False
     """Its protocol rests on taking `gym` to be 0.26."""

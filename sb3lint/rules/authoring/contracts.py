@@ -14,7 +14,7 @@ from sb3lint.analysis.values import Callback, Env, Observation, options
 def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
     for event in analysis.events(Construct):
         env = event.instance
-        if isinstance(env, Env) and name in env.hooks:
+        if isinstance(env, Env) and not env.is_plain and name in env.hooks:
             yield event, env, env.hooks[name]
 
 

@@ -138,6 +138,7 @@ def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
         for each in (analysis, *others)
         for reset in each.events(Reset)
         if isinstance(reset.env, Env | VecEnv)
+        and not (isinstance(reset.env, Env) and reset.env.is_plain)
         and any(
             layer.hooks.get("reset", hook).function.node is hook.function.node and layer.hooks
             for layer in reset.env.layers

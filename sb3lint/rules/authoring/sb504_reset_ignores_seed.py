@@ -83,7 +83,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if env.is_wrapper and methods.calls_of(function.node, "reset"):
             effect, draw = "never reaches the wrapped env. Pass `seed=seed` on", None
         elif draw is not None and not env.is_wrapper:
-            effect = "does nothing, so seeded runs differ. Call `super().reset(seed=seed)` and draw"
+            effect = "has no effect on the random numbers. Call `super().reset(seed=seed)` and draw"
             effect += " from `self.np_random`"
         else:
             continue

@@ -56,7 +56,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Predict, Step
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Action, Observation, Value, VecEnv, integer, options
+from sb3lint.analysis.values import Action, Model, Observation, Value, VecEnv, integer, options
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
@@ -69,7 +69,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(vec, VecEnv) or vec.custom or any(layer.cls for layer in vec.layers):
             continue
         actions = options(step.arguments.first())
-        if single := [action for action in actions if _is_single(action, vec)]:
+        if single := [
+            each for each in actions if _is_single(each, vec) and not _is_by_a_model(each)
+        ]:
             yield Report(
                 step.site,
                 step,
@@ -105,6 +107,11 @@ def _is_single(action: Value, vec: VecEnv) -> bool:
         # It passes for a batch of one. Gymnasium's own envs then index a scalar; others may not.
         return bool(vec.envs) and all(env.core.cls is None and env.core.facts for env in vec.envs)
     return not (action.by and facts.shape in (None, (None,)))
+
+
+def _is_by_a_model(action: Value) -> bool:
+    """An algorithm's own code batches its actions, or not, by the shape of the observation."""
+    return action.origin is not None and isinstance(action.origin.frame.receiver, Model)
 
 
 def _batch(step: Step, vec: VecEnv, editor: Editor) -> Fix:

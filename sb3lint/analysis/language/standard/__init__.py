@@ -1,0 +1,19 @@
+"""The built-in and standard-library functions that carry values along."""
+
+from sb3lint.analysis.language.standard import built_in, library, paths
+from sb3lint.analysis.language.standard.paths import text_method
+from sb3lint.analysis.language.standard.table import FUNCTIONS
+
+__all__ = [
+    "FUNCTIONS",
+    "HARMLESS",
+    "LOGGING_METHODS",
+    "built_in",
+    "library",
+    "paths",
+    "text_method",
+]
+
+HARMLESS = ("builtins.", "logging.", "math.", "matplotlib.", "os.", "pprint.", "time.", "warnings.")
+"""Functions that neither keep nor drive what they are given."""
+LOGGING_METHODS = frozenset({"debug", "error", "info", "record", "warning"})

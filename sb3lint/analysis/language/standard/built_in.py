@@ -1,0 +1,220 @@
+"""The built-in functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.language import (
+    attributes,
+    conditions,
+    containers,
+    escapes,
+    inspection,
+)
+from sb3lint.analysis.language.standard.table import FUNCTIONS, Behaviour, first, models
+from sb3lint.analysis.libraries import results
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NONE,
+    Arguments,
+    Class,
+    Const,
+    Count,
+    Entries,
+    Entry,
+    Instance,
+    Items,
+    Mutable,
+    Super,
+    Unknown,
+    Value,
+    integer,
+    number,
+    string,
+)
+
+
+@models("isinstance")
+def _isinstance(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return inspection.is_instance(m, first(arguments), arguments.at(1) or Unknown(), site)
+
+
+@models("hasattr")
+def _hasattr(m: Machine, arguments: Arguments, site: Site) -> Value:
+    name = string(arguments.at(1))
+    if name is None:
+        return escapes.opaque_result(arguments, "is computed at run time", site)
+    return inspection.has_attribute(m, first(arguments), name, site)
+
+
+@models("getattr")
+def _getattr(m: Machine, arguments: Arguments, site: Site) -> Value:
+    owner, name, default = first(arguments), string(arguments.at(1)), arguments.at(2)
+    if name is None:
+        return escapes.opaque_result(arguments, "is an attribute chosen at run time", site)
+    if default is None or isinstance(owner, Unknown):
+        return m.attribute(owner, name, site)
+    present = conditions.test_of(m, inspection.has_attribute(m, owner, name, site), site)
+    return present.choose(
+        m, lambda found: m.attribute(m.store.live(owner), name, site) if found else default
+    )
+
+
+@models("setattr")
+def _setattr(m: Machine, arguments: Arguments, site: Site) -> Value:
+    name = string(arguments.at(1))
+    if name is None:
+        return escapes.opaque_call(m, arguments, "", site)
+    attributes.write(m, first(arguments), name, arguments.at(2) or Unknown(), site)
+    return NONE
+
+
+FUNCTIONS["builtins.len"] = lambda m, given, site: inspection.length(m, first(given), site)
+
+
+FUNCTIONS["builtins.type"] = lambda m, given, site: inspection.type_of(m, first(given), site)
+
+
+FUNCTIONS["builtins.callable"] = lambda m, given, _: inspection.is_callable(m, first(given))
+
+
+FUNCTIONS["builtins.bool"] = lambda m, given, site: conditions.as_boolean(m, first(given), site)
+
+
+@models("super")
+def _super(m: Machine, arguments: Arguments, site: Site) -> Value:
+    function = site.frame.function
+    after = arguments.at(0) or (function.owner if function else None)
+    receiver = arguments.at(1) or site.frame.receiver
+    if isinstance(after, Class) and isinstance(receiver, Instance | Class):
+        return Super(receiver, after)
+    return Unknown("is a base class that is not known", site)
+
+
+def _conversion(convert: type[int] | type[float]) -> Behaviour:
+    def model(m: Machine, arguments: Arguments, site: Site) -> Value:
+        def apply(value: Value) -> Value:
+            if isinstance(value, Const):
+                with suppress(TypeError, ValueError, OverflowError):
+                    return Const(convert(value.value), site)
+            return results.as_number(m, value, site)
+
+        return transform(first(arguments), apply)
+
+    return model
+
+
+FUNCTIONS["builtins.int"] = _conversion(int)
+
+
+FUNCTIONS["builtins.float"] = _conversion(float)
+
+
+@models("any", "all", "sum")
+def _reduce(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return results.reduced(m, first(arguments), site)
+
+
+def _extreme(pick: Callable[[list[float]], float]) -> Behaviour:
+    def model(m: Machine, arguments: Arguments, site: Site) -> Value:
+        numbers = [n for n in map(number, arguments.values()) if n is not None]
+        if len(numbers) == len(arguments.positional) > 1:
+            return Const(pick(numbers), site)
+        if len(arguments.positional) == 1:
+            return results.reduced(m, first(arguments), site)
+        return conditions.computed_from(arguments.values())
+
+    return model
+
+
+FUNCTIONS["builtins.max"] = _extreme(max)
+
+
+FUNCTIONS["builtins.min"] = _extreme(min)
+
+
+@models("range", "tqdm.trange", "tqdm.auto.trange", "tqdm.notebook.trange")
+def _range(m: Machine, arguments: Arguments, site: Site) -> Value:
+    bounds = [integer(entry.value) for entry in arguments.positional]
+    start = 0 if len(bounds) == 1 else bounds[0] if bounds else None
+    stride = bounds[2] if len(bounds) == 3 else 1
+    length = None
+    with suppress(TypeError, ValueError, OverflowError):
+        length = len(range(*bounds))  # type: ignore[arg-type]
+    if start is None or stride is None or stride < 0:
+        return Items("range", (Unknown("changes in a loop"),), length, site)
+    return Items("range", (Const(start, site), Count(start + stride))[:length], length, site)
+
+
+@models("itertools.count")
+def _count(m: Machine, arguments: Arguments, site: Site) -> Value:
+    start = integer(arguments.first()) or 0
+    return Items("endless", (Const(start, site), Count(start + 1)), None, site)
+
+
+@models("enumerate")
+def _enumerate(m: Machine, arguments: Arguments, site: Site) -> Value:
+    inner = containers.elements(m, first(arguments), site)
+    start = integer(arguments.at(1) or arguments.get("start") or Const(0))
+    samples = inner.items if inner.exact else ((inner.items or (Unknown(),)) * 2)[:2]
+
+    def position(index: int) -> Value:
+        if start is None:
+            return Unknown()
+        return Const(start + index) if inner.exact or index == 0 else Count(start + index)
+
+    def pair(index: int, sample: Value) -> Items:
+        vague = isinstance(sample, Const) and not inner.exact
+        return Items("tuple", (position(index), Unknown() if vague else sample), 2)
+
+    pairs = tuple(pair(index, sample) for index, sample in enumerate(samples))
+    return Items("enumerate", pairs, inner.length if inner.exact or inner.length != 2 else None)
+
+
+@models("zip")
+def _zip(m: Machine, arguments: Arguments, site: Site) -> Value:
+    columns = [containers.elements(m, entry.value, site) for entry in arguments.positional]
+    if not columns or arguments.open:
+        return Unknown()
+    exact = all(column.exact and column.form != "range" for column in columns)
+    rows = zip(*(c.items if exact else c.items[-1:] or (Unknown(),) for c in columns), strict=False)
+    items = tuple(Items("tuple", row, len(row)) for row in rows)
+    return Items("iterator", items, len(items) if exact else None, site)
+
+
+@models("list")
+def _list(m: Machine, arguments: Arguments, site: Site) -> Value:
+    if not arguments.positional:
+        return m.new_list([], 0, site)
+    inner = containers.elements(m, first(arguments), site)
+    if inner.form == "range":
+        return m.new_list([Count(0)], None if inner.length == 1 else inner.length, site)
+    return m.new_list(inner.items, inner.length, site)
+
+
+@models("tuple")
+def _tuple(m: Machine, arguments: Arguments, site: Site) -> Value:
+    inner = containers.elements(m, first(arguments), site)
+    exact = inner.exact and inner.form != "range"
+    return (
+        Items("tuple", inner.items, inner.length, site)
+        if exact
+        else conditions.computed_from(inner.items)
+    )
+
+
+@models("sorted", "reversed")
+def _reordered(m: Machine, arguments: Arguments, site: Site) -> Value:
+    inner = containers.elements(m, first(arguments), site)
+    return m.new_list(inner.items, inner.length if inner.length == 1 else None, site)
+
+
+@models("dict", "collections.OrderedDict")
+def _dict(m: Machine, arguments: Arguments, site: Site) -> Value:
+    entries: dict[object, Entry] = {}
+    more = [containers.merge_into(entries, m.content(e.value)) for e in arguments.positional]
+    entries.update(arguments.keywords)
+    return Mutable(Entries(entries, arguments.open or any(more), site))

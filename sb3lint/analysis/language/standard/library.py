@@ -1,0 +1,117 @@
+"""Partials, records, copies, threads and the like."""
+
+from __future__ import annotations
+
+import copy
+
+from sb3lint.analysis.choices import transform
+from sb3lint.analysis.language import (
+    escapes,
+)
+from sb3lint.analysis.language.standard.table import FUNCTIONS, first, models
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import (
+    NONE,
+    Arguments,
+    Const,
+    Entries,
+    Env,
+    External,
+    Instance,
+    Items,
+    Method,
+    Mutable,
+    Partial,
+    Unknown,
+    Value,
+    VecEnv,
+    pattern,
+    tick,
+)
+
+_RECORD = "collections.namedtuple.instance"
+
+
+FUNCTIONS["typing.cast"] = lambda _, given, __: given.at(1) or Unknown()
+
+
+@models("contextlib.closing", "tqdm.tqdm", "tqdm.auto.tqdm", "tqdm.notebook.tqdm")
+def _same(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return arguments.at(0) or Unknown()
+
+
+@models("functools.partial")
+def _partial(m: Machine, arguments: Arguments, site: Site) -> Value:
+    rest = Arguments(arguments.positional[1:], arguments.keywords, arguments.open)
+    return Partial(first(arguments), rest, site)
+
+
+@models("dataclasses.field")
+def _field(m: Machine, arguments: Arguments, site: Site) -> Value:
+    factory = arguments.get("default_factory")
+    return Method(factory, "default_factory") if factory else arguments.get("default") or Unknown()
+
+
+@models("types.SimpleNamespace", "argparse.Namespace")
+def _namespace(m: Machine, arguments: Arguments, site: Site) -> Value:
+    namespace = Instance(site, None)
+    namespace.slots.update((name, entry.value) for name, entry in arguments.keywords.items())
+    return namespace
+
+
+@models("collections.namedtuple")
+def _named_tuple(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Partial(External(_RECORD, None), Arguments(arguments.positional[1:2]), site)
+
+
+@models(_RECORD)
+def _record(m: Machine, arguments: Arguments, site: Site) -> Value:
+    listed = m.content(first(arguments))
+    text = " ".join(map(pattern, listed.items)) if isinstance(listed, Items) else pattern(listed)
+    given = Arguments(arguments.positional[1:], arguments.keywords)
+    return _namespace(m, given.named(text.replace(",", " ").split()), site)
+
+
+@models("enum.auto")
+def _auto(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Const(site.node, site)
+
+
+@models("threading.Thread", "multiprocessing.Process")
+def _concurrently(m: Machine, arguments: Arguments, site: Site) -> Value:
+    given = m.content(arguments.get("args") or Items("tuple", (), 0))
+    if (target := arguments.get("target")) and isinstance(given, Items) and given.exact:
+        passed = Arguments.of(site, *given.items)
+        passed.open = not arguments.lacks("kwargs")
+        with m.aside():
+            m.call(target, passed, m.site(site.node))
+    return escapes.opaque_call(m, arguments, "is a thread or a process", site)
+
+
+@models("copy.copy", "copy.deepcopy")
+def _copy(m: Machine, arguments: Arguments, site: Site) -> Value:
+    def duplicate(value: Value) -> Value:
+        if isinstance(value, Items | Entries) and getattr(value, "form", "") != "tuple":
+            return Mutable(value)
+        return _clone(value) if isinstance(value, Instance) else value
+
+    return transform(m.content(first(arguments)), duplicate)
+
+
+def _clone(instance: Instance) -> Instance:
+    twin = copy.copy(instance)
+    twin.serial = tick()
+    twin.slots = {k: v for k, v in instance.slots.items() if k not in ("#episode", "#latest")}
+    if isinstance(twin, Env | VecEnv) and twin.inner is not None:
+        twin.inner = _clone(twin.inner)  # type: ignore[assignment]
+    if isinstance(twin, VecEnv):
+        twin.members = tuple(_clone(v) if isinstance(v, Env) else v for v in twin.members)
+    return twin
+
+
+@models("exit", "quit", "sys.exit", "os._exit")
+def _exit(m: Machine, arguments: Arguments, site: Site) -> Value:
+    m.note_cut(len(site.context.passes))
+    m.alive = False
+    return NONE

@@ -1,0 +1,80 @@
+"""The statements of a function or a block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis.syntax.memory import remembered
+from sb3lint.analysis.syntax.nodes import (
+    tuple_size,
+)
+from sb3lint.sources.document import Document
+
+_SCOPES = (cst.FunctionDef, cst.ClassDef)
+_BLOCKS: dict[type[cst.CSTNode], tuple[str, ...]] = {
+    **dict.fromkeys((cst.Module, cst.IndentedBlock, cst.With, cst.Else, cst.Finally), ("body",)),
+    **dict.fromkeys((cst.SimpleStatementLine, cst.SimpleStatementSuite, *_SCOPES), ("body",)),
+    **dict.fromkeys((cst.ExceptHandler, cst.ExceptStarHandler, cst.MatchCase), ("body",)),
+    **dict.fromkeys((cst.If, cst.For, cst.While), ("orelse", "body")),
+    **dict.fromkeys((cst.Try, cst.TryStar), ("finalbody", "orelse", "handlers", "body")),
+    cst.Match: ("cases",),
+}
+"""The fields that hold statements, last first."""
+_WEIGHTS = {cst.For: 15, cst.While: 15, cst.If: 2, cst.Try: 2}
+
+
+def statements(root: cst.CSTNode, *, nested: bool = False) -> Iterator[cst.CSTNode]:
+    """The statements and clauses under `root`; with `nested`, those of inner functions too."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        kind = type(node)
+        if nested or node is root or kind not in _SCOPES:
+            for name in _BLOCKS.get(kind, ()):
+                inner = getattr(node, name)
+                if inner is not None:
+                    pending += inner[::-1] if type(inner) in (tuple, list) else [inner]
+
+
+def returns(function: cst.CSTNode) -> list[cst.Return]:
+    return [node for node in statements(function) if isinstance(node, cst.Return)]
+
+
+@remembered
+def returns_in(_: Document, function: cst.CSTNode) -> list[cst.Return]:
+    return returns(function)
+
+
+@remembered
+def cost(_: Document, function: cst.CSTNode) -> int:
+    """Roughly how much work it is to run a function's own statements."""
+    return sum(
+        _WEIGHTS.get(type(node), isinstance(node, cst.BaseSmallStatement))
+        for node in statements(function)
+    )
+
+
+@remembered
+def leaves_loop(_: Document, statement: cst.CSTNode) -> bool:
+    """Whether it may have a `break` or `continue` for a loop around it."""
+    jumps = any(isinstance(node, cst.Break | cst.Continue) for node in statements(statement))
+    return jumps and not isinstance(statement, cst.For | cst.While)
+
+
+def is_stub(function: cst.CSTNode) -> bool:
+    """Its body is only a docstring, `pass`, `...` or `raise`."""
+    return all(
+        isinstance(node, cst.Pass | cst.Raise)
+        or (isinstance(node, cst.Expr) and isinstance(node.value, cst.BaseString | cst.Ellipsis))
+        for node in statements(function)
+        if isinstance(node, cst.BaseSmallStatement)
+    )
+
+
+def unpacks_into(function: cst.CSTNode, count: int) -> bool:
+    """Whether the function has an assignment to that many names."""
+    assignments = (node for node in statements(function) if isinstance(node, cst.Assign))
+    return any(tuple_size(each.target) == count for node in assignments for each in node.targets)
