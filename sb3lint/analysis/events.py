@@ -206,6 +206,8 @@ class Setup(Event):
     env: Value
     observation_space: Value
     action_space: Value
+    policy_arguments: Arguments | None = None
+    """With a policy class of the project: what it gives to the library's constructor."""
     reward_hook: Hook | None = None
     """With HER: what the env's `compute_reward` does with a batch."""
 

@@ -35,10 +35,11 @@ def training_runs(analysis: Analysis, model: Model, *hints: str) -> list[ModelUs
 
 
 def _matching(analysis: Analysis, loaded: Sequence[str]) -> list[ModelUse]:
-    return [run for path, run in _written(analysis) if _same_file(_components(path), loaded)]
+    return [run for path, run in written(analysis) if _same_file(_components(path), loaded)]
 
 
-def _written(analysis: Analysis) -> Iterator[tuple[str, ModelUse]]:
+def written(analysis: Analysis) -> Iterator[tuple[str, ModelUse]]:
+    """The paths that models are saved to, by `save` or by a callback during `learn`."""
     for save in analysis.events(Save):
         yield save.path, save
     for learn in analysis.events(Learn):

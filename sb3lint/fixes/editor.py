@@ -145,8 +145,13 @@ class Editor:
         elif index > 0:
             start, end = end_of(self.span(items[index - 1])), end_of(span)
         else:
-            require(not isinstance(getattr(item, "comma", None), cst.Comma))
             start, end = span, end_of(span)
+            if isinstance(call := self.parent(item), cst.Call):
+                start, whole = end_of(self.span(call.func)), end_of(self.document.span(call))
+                self.replace_between(start, whole, "()")
+                require("#" not in self.document.text(self.edits[-1].span))
+                return
+            require(not isinstance(getattr(item, "comma", None), cst.Comma))
         self.replace_between(start, end, "")
         between = self.document.text(self.edits[-1].span).replace(self.text(item), "")
         if "#" in between:

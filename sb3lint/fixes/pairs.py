@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import libcst as cst
@@ -47,11 +48,22 @@ def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:
     is_local = isinstance(statement, cst.Assign) and isinstance(
         statement.targets[0].target, cst.Name
     )
+    if isinstance(statement, cst.Assign) and _is_opened_in_text(
+        editor, statement.targets[0].target
+    ):
+        return True
     if pair.origin.frame.function is None or is_local:
         return False
     others = analysis.outside_callers(pair.origin)
     uses = [use for other in others or () for use in other.uses(pair)]
     return others is None or any(use.purpose in ("part", "type", "other") for use in uses)
+
+
+def _is_opened_in_text(editor: Editor, target: cst.CSTNode) -> bool:
+    """Whether a method, which may not have run with this pair, takes the attribute apart."""
+    name = syntax.dotted(target) or ""
+    opened = rf"{re.escape(name)}\[-?[01]\]|,.*= *{re.escape(name)} *$"
+    return "." in name and re.search(opened, editor.document.code, re.M) is not None
 
 
 def _take_apart_once(editor: Editor, pair: Bundle, opened: Sequence[Use]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis.events import Predict, Reset, Step
+from sb3lint.analysis.events import Advance, Predict, Reset, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import RUNNING, VecEnv
@@ -51,11 +51,15 @@ def carry_state(predict: Predict, editor: Editor) -> Fix:
 def mark_episodes(analysis: Analysis, predict: Predict, editor: Editor) -> Fix:
     loops = _own_loops(predict.site)
     frame, env = predict.site.frame, predict.env
-    steps = [each for each in analysis.events(Step) if each.env is env and each.site.frame is frame]
+    outermost = next(p.loop for p in predict.site.context.passes if p.loop.frame is frame)
+
+    def is_here(event: Advance) -> bool:
+        return event.env is env and event.site.frame is frame and event.site.within(outermost)
+
+    steps = list(filter(is_here, analysis.events(Step)))
     stepped_on = any(e.outcome != RUNNING for step in steps for e in step.after)
     if isinstance(env, VecEnv) and stepped_on:
-        step = next(each for each in steps if each.site.loop is not None)
-        dones = unpacking.targets_of(editor, step.site.node, 4)[2]
+        dones = unpacking.targets_of(editor, steps[0].site.node, 4)[2]
         starts = editor.fresh(dones, "episode_starts")
         if editor.text(dones) == "_":
             editor.replace(dones, starts)
@@ -65,7 +69,6 @@ def mark_episodes(analysis: Analysis, predict: Predict, editor: Editor) -> Fix:
         _set_argument(editor, predict, "episode_start", starts)
         return editor.fix("Pass the done flags as `episode_start`", safe=False)
     state = editor.text(unpacking.targets_of(editor, predict.site.node, 2)[1])
-    for reset in analysis.events(Reset):
-        if reset.env is env and reset.site.frame is frame and reset.site.loop is not None:
-            editor.insert_after(editor.statement(reset.site.node), f"{state} = None")
+    for reset in filter(is_here, analysis.events(Reset)):
+        editor.insert_after(editor.statement(reset.site.node), f"{state} = None")
     return editor.fix("Clear the state at each reset", safe=False)

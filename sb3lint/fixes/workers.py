@@ -6,10 +6,18 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Const, Count, Text
+from sb3lint.analysis.values import Const, Count, Text, VecEnv
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, require
+from sb3lint.knowledge import symbols
 
+_ENV_METHODS = ("close", "render", "reset", "step")
+_READERS = frozenset(
+    {
+        *("abs", "add_scalar", "append", "bool", "float", "format", "info", "int", "len", "list"),
+        *("max", "min", "print", "range", "record", "round", "sorted", "str", "sum", "tuple"),
+    }
+)
 _READ_ONLY_METHODS = frozenset(
     {
         *("astype", "copy", "count", "get", "index", "item", "items", "keys", "max", "mean"),
@@ -26,7 +34,7 @@ def reach(
     selector = [] if indices is None else [f"indices={indices}"]
     call = syntax.call_of(editor.document, node)
     result = call or node
-    require(not is_changed(editor, result))
+    require(not any(_is_changed_here(editor, use) for use in _uses(editor, result)))
     if call is None:
         editor.replace(node, f"{editor.text(vec)}.get_attr({', '.join([name, *selector])})[0]")
         return None
@@ -45,22 +53,21 @@ def reach(
     return call
 
 
-def is_changed(editor: Editor, node: cst.CSTNode) -> bool:
-    """Whether the code may change this value in place, directly or through a variable."""
-    if _is_changed_here(editor, node):
-        return True
+def _uses(editor: Editor, node: cst.CSTNode) -> list[cst.CSTNode]:
+    """The expression, and the reads of the variables that it is assigned to."""
     statement = editor.parent(node)
     if not isinstance(statement, cst.Assign):
-        return False
-    names = {syntax.dotted(each.target) for each in statement.targets}
-    scope = editor.enclosing(node, cst.FunctionDef)
-    return any(
-        isinstance(other, cst.Name | cst.Attribute)
+        return [node]
+    names = {syntax.dotted(each.target) for each in statement.targets} - {None}
+    is_local = not any("." in (name or "") for name in names)
+    scope = editor.enclosing(node, cst.FunctionDef) if is_local else None
+    return [
+        other
+        for other in syntax.nodes_of(editor.document, scope)
+        if isinstance(other, cst.Name | cst.Attribute)
         and syntax.dotted(other) in names
         and not isinstance(editor.parent(other), cst.AssignTarget)
-        and _is_changed_here(editor, other)
-        for other in syntax.nodes_of(editor.document, scope)
-    )
+    ]
 
 
 def _is_changed_here(editor: Editor, node: cst.CSTNode) -> bool:
@@ -91,7 +98,36 @@ def assign_inside(
     editor.replace(statement, f"{editor.text(vec)}.env_method({', '.join(given)})")
 
 
-def takes_plain_values(analysis: Analysis, call: cst.Call) -> bool:
-    """Whether a worker's copies of the arguments are as good as the originals."""
-    values = [value for argument in call.args for value in analysis.values_at(argument)]
-    return all(isinstance(value, Const | Count | Text) for value in values)
+def is_shadowed(analysis: Analysis, vec: VecEnv, name: str) -> bool:
+    """Whether a wrapper would answer for the env inside."""
+    if not vec.envs:
+        monitor = symbols.by_key("stable_baselines3.Monitor")
+        return monitor is None or name in monitor.attributes or name.startswith("_")
+    wrappers = [layer for env in vec.envs for layer in env.layers[:-1]]
+    unreachable = name.startswith("_") and analysis.versions.sb3.version < (2, 4)
+    return any(unreachable or layer.has_own(name) is not False for layer in wrappers)
+
+
+def is_as_good_as_the_original(
+    analysis: Analysis, editor: Editor, vec: VecEnv, node: cst.Attribute
+) -> bool:
+    """Whether it makes no difference that a worker sends, and gets, copies."""
+    call = syntax.call_of(editor.document, node)
+    values = [v for argument in (call.args if call else ()) for v in analysis.values_at(argument)]
+    name = node.attr.value
+    classes = [layer.cls for env in vec.envs for layer in env.layers if layer.cls]
+    methods = [cls.method(name) for cls in classes]
+    is_method = name in _ENV_METHODS or any(each and each.binding != "property" for each in methods)
+    require(call or not is_method)
+    plain_arguments = all(isinstance(value, Const | Count | Text) for value in values)
+    return plain_arguments and not any(
+        _is_passed_on(editor, use) for use in _uses(editor, call or node)
+    )
+
+
+def _is_passed_on(editor: Editor, node: cst.CSTNode) -> bool:
+    """To a function that might change it."""
+    argument = editor.parent(node)
+    call = editor.parent(argument) if isinstance(argument, cst.Arg) else None
+    name = syntax.dotted(call.func) or "" if isinstance(call, cst.Call) else "print"
+    return not (name.startswith(("np.", "plt.", "math.")) or name.rpartition(".")[2] in _READERS)

@@ -99,7 +99,7 @@ _LOST_WRAPPER_NAMES = {
     "pixel_observation.PixelObservationWrapper": Removal(
         _ONE,
         f"{_WRAPPERS}.AddRenderObservation",
-        "",
+        "It gives the frame itself, not a dict",
         ("pixels_only", "render_kwargs", "pixel_keys"),
     ),
     "vector_list_info.VectorListInfo": Removal(_ONE, f"{_WRAPPERS}.vector.DictInfoToList"),

@@ -52,9 +52,9 @@ class Rendering:
             with self._draft.change(render.document, render.node, _TITLE) as editor:
                 _drop_parameter(editor, render)
         for constructor in self._envs.members("__init__"):
-            if render := self._render_of(constructor.cls):
+            if own := self._render_of(constructor.cls):
                 with self._draft.change(constructor.document, constructor.node, _TITLE) as editor:
-                    _accept_mode(editor, constructor, _default(render))
+                    _accept_mode(editor, constructor, _default(own))
         for cls in self._envs.classes:
             with self._draft.change(cls.origin.document, cls.node, _TITLE) as editor:
                 self._declare_modes(editor, cls)
@@ -85,11 +85,11 @@ class Rendering:
             for target, statement in writes(cls.node):
                 table = getattr(statement, "value", None)
                 if syntax.dotted(target) == "metadata" and isinstance(table, cst.Dict):
-                    entry = f'"render_modes": {_listed(modes)}'
+                    item = f'"render_modes": {_listed(modes)}'
                     if table.elements:
-                        layout.insert_item(editor, table.elements[0], entry)
+                        layout.insert_item(editor, table.elements[0], item)
                     else:
-                        editor.replace(table, f"{{{entry}}}")
+                        editor.replace(table, f"{{{item}}}")
         if render and is_own and cls.method("__init__") is None and _default(render):
             lines.append(f'render_mode = "{_default(render)}"')
         layout.prepend(editor, cls.node, lines)

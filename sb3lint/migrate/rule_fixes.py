@@ -7,14 +7,11 @@ from contextlib import suppress
 import libcst as cst
 
 from sb3lint.analysis.events import Access, Predict
-from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Loop
 from sb3lint.analysis.values import Env, VecEnv, is_none
-from sb3lint.findings import Finding, Fix
-from sb3lint.fixes import recurrent
-from sb3lint.fixes.editor import Editor, NoFix, expect
+from sb3lint.findings import Finding
+from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.migrate import sb2
-from sb3lint.migrate.survey import E, Survey
+from sb3lint.migrate.survey import Survey
 from sb3lint.rules import placement
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
@@ -53,11 +50,11 @@ def propose(survey: Survey) -> None:
         for code, title in _FIXED.items():
             for report in placement.reports(analysis, code):
                 document, node = report.at.document, report.at.node
-                if node in taken or not _is_wanted(survey, code, report):
+                if report.fix is None or node in taken or not _is_wanted(survey, code, report):
                     continue
                 with suppress(NoFix):
                     span = document.span(node)
-                    survey.draft.propose(document, span, title, _fix(analysis, code, report).edits)
+                    survey.draft.propose(document, span, title, report.fix(Editor(document)).edits)
                     # Until the next pass, other fixes would not see what this one has done.
                     call = document.parent(node) if isinstance(node, cst.Arg) else None
                     taken.update(filter(None, (node, call)))
@@ -65,40 +62,9 @@ def propose(survey: Survey) -> None:
                         survey.draft.tell(document, span, _CHANGES_BEHAVIOUR[code])
 
 
-def _fix(analysis: Analysis, code: str, report: Report) -> Fix:
-    assert report.fix is not None
-    editor, event = Editor(report.at.document), report.event
-    if code == "SB305" and isinstance(event, Predict) and event.site.context.passes:
-        loop = event.site.context.passes[0].loop
-        return recurrent.mark_episodes(_InLoop(analysis, loop), event, editor)
-    if code == "SB107" and all(map(_is_of_the_core, analysis.at(event.site.node, Access))):
-        # `unwrapped` also holds where the env is wrapped on some paths only.
-        editor.before(expect(event.site.node, cst.Attribute).attr, "unwrapped.")
-        return editor.fix("Reach through the wrappers", safe=True)
-    return report.fix(editor)
-
-
-def _is_of_the_core(access: Access) -> bool:
-    """The innermost env has the attribute, or else is not known and no wrapper has it."""
-    env = access.owner
-    is_missing = access.found is False and access.holder is None
-    return isinstance(env, Env) and (is_missing or (access.holder or env) is env.core)
-
-
-class _InLoop(Analysis):
-    """Only what happens in one loop, since a script may step the same env in several."""
-
-    def __init__(self, whole: Analysis, loop: Loop) -> None:
-        self._whole = whole
-        self._loop = loop
-
-    def events(self, kind: type[E]) -> list[E]:
-        return [event for event in self._whole.events(kind) if event.site.within(self._loop)]
-
-
 def _is_wanted(survey: Survey, code: str, report: Report) -> bool:
     document, event = report.at.document, report.event
-    if report.fix is None or not survey.draft.owns(document) or _is_disputed(survey, report):
+    if not survey.draft.owns(document) or _is_disputed(survey, report):
         return False
     # A write through a wrapper never reached the env, in old gym either.
     if code == "SB107" and isinstance(event, Access) and event.written is not None:

@@ -257,7 +257,9 @@ def _port_minibatches(editor: Editor, setup: Setup, entry: Entry) -> None:
         if value is not None and (syntax.dotted(value) or isinstance(value, cst.Subscript)):
             return editor.text(value)
         known = integer(each.value)
-        return str(known) if known else value and layout.operand(editor, value)
+        if known:
+            return str(known)
+        return layout.operand(editor, value) if value else None
 
     steps = written(given["n_steps"]) if "n_steps" in given else str(_PPO2_STEPS)
     count = "1" if isinstance(setup.env, Env) else None

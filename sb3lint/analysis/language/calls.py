@@ -5,10 +5,11 @@ from __future__ import annotations
 import libcst as cst
 
 from sb3lint.analysis.language import classes, containers, escapes, functions, standard
-from sb3lint.analysis.libraries import arrays, constructors, makers, members, results
+from sb3lint.analysis.libraries import arrays, constructors, makers, members, models, results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
+    NONE,
     Arguments,
     Choice,
     Class,
@@ -20,6 +21,7 @@ from sb3lint.analysis.values import (
     Method,
     Mutable,
     Partial,
+    Policy,
     Text,
     Unknown,
     Value,
@@ -40,6 +42,7 @@ def call_expression(m: Machine, node: cst.Call) -> Value:
             if not arguments.open:
                 arguments.positional += [Entry(item, site) for item in spread.items]
         elif argument.star == "**":
+            m.use(value, "mapping", site)
             entries: dict[object, Entry] = {}
             arguments.open |= containers.merge_into(entries, m.content(value))
             arguments.keywords.update((k, e) for k, e in entries.items() if isinstance(k, str))
@@ -87,6 +90,8 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
     name, first = callee.member, arguments.first()
     if name == "get" and isinstance(first, Const) and callee.whole is not None:
         return callee.whole.part(first.kind)
+    if name == "predict" and isinstance(callee.whole, Policy):
+        return models.method(m, callee.whole.model, "predict", arguments, site)
     if isinstance(name, str):
         if (known := arrays.method_of_unknown(m, callee, name, site)) is not None:
             return known
@@ -127,6 +132,9 @@ def _call_method(m: Machine, method: Method, arguments: Arguments, site: Site) -
         return members.call(m, receiver, method, arguments, site)
     if method.function is not None:
         return functions.call(m, method.function, arguments, site, receiver)
+    if isinstance(receiver, Instance) and receiver.symbol and method.name == "__init__":
+        constructors.initialise(m, receiver, receiver.symbol, arguments, site)
+        return NONE
     if isinstance(receiver, Mutable):
         return containers.method(m, receiver, method.name, arguments, site)
     if isinstance(receiver, Const | Text):

@@ -55,6 +55,7 @@ class Test:
     """The outcomes that are possible, and what each implies."""
     conditions: tuple[Condition, ...]
     unknowns: list[Unknown]
+    value: Value
 
     def enter(self, m: Machine, outcome: bool) -> None:
         """Go on along the path where the test came out this way."""
@@ -116,7 +117,7 @@ def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> T
                 add_way(cases[outcome], guards | own)
     if not (cases[True] and cases[False]):
         m.pruned += 1
-        return Test(site, {bool(cases[True]): NO_GUARDS}, (), [])
+        return Test(site, {bool(cases[True]): NO_GUARDS}, (), [], value)
     conditions = {c for ways in cases.values() for way in ways for c, _ in way}
     conditions.update(
         inner
@@ -129,7 +130,7 @@ def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> T
         if condition.turn:
             condition.turn.tested = True
     ways = {outcome: _implied(m, cases, outcome) for outcome in (True, False)}
-    return Test(site, ways, atoms, m.tested[start:])
+    return Test(site, ways, atoms, m.tested[start:], value)
 
 
 def _implied(m: Machine, cases: dict[bool, list[Guards]], outcome: bool) -> Guards:

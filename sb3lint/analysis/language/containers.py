@@ -28,8 +28,10 @@ from sb3lint.analysis.values import (
     Info,
     Instance,
     Items,
+    Locals,
     Model,
     Mutable,
+    ResetPair,
     Unknown,
     Value,
     instance_type,
@@ -191,11 +193,20 @@ def _item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
     if (found := results.item(m, owner, key, site)) is not None:
         return found
     if isinstance(owner, Unknown):
+        _note_index(m, key, site)
         plain = isinstance(key, Const) and not isinstance(owner, Array)
         return owner.part(key.kind if plain else object())
     if isinstance(owner, External | Class):
         return owner if isinstance(owner, Class) or owner.symbol else _typing_form(owner)
     return Unknown()
+
+
+def _note_index(m: Machine, key: Value, site: Site) -> None:
+    """No array, list or dict takes the pair from `reset`, which holds a dict, as an index."""
+    for part in (key.items if isinstance(key, Items) else (key,)) if key.tracked else ():
+        for option in options(part):
+            if isinstance(option, ResetPair):
+                m.use(option, "key", site)
 
 
 def _typing_form(owner: External) -> Value:
@@ -257,6 +268,8 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
     for target in options(owner):
         if isinstance(target, Mutable):
             _update(m, target, changed, certain=target is owner)
+        elif isinstance(target, Locals):
+            m.memo["own local", string(key)] = True
         elif target.tracked:
             m.use(
                 target,
@@ -265,6 +278,7 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
                 key,
             )
         elif isinstance(target, Unknown):
+            _note_index(m, key, site)
             target.parts.pop(key.kind, None)
             results.store_in_array(m, target, key, value, site)
             escapes.escape(m, value, site)
@@ -287,6 +301,8 @@ def method(m: Machine, owner: Mutable, name: str, arguments: Arguments, site: Si
         elif name == "pop":
             remove_key(m, owner, first)
         return found
+    if name in ("add", "discard") and isinstance(site.node, cst.Call) and site.node.args:
+        m.use(first, "key", site.at(site.node.args[0].value))
     if name == "copy":
         return transform(content, lambda c: Mutable(c) if isinstance(c, Items | Entries) else c)
     if name in ("keys", "values", "items"):

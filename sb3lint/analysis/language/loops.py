@@ -20,6 +20,7 @@ from sb3lint.analysis.values import (
     Count,
     Entries,
     Entry,
+    Flags,
     Function,
     Imported,
     Items,
@@ -158,7 +159,7 @@ def while_loop(m: Machine, node: cst.While) -> None:
         nonlocal endless
         test = conditions.test(m, node.test)
         loop.cuts.extend(test.conditions)
-        endless &= list(test.ways) == [True]
+        endless &= list(test.ways) == [True] and not isinstance(test.value, Flags)
         # A loop whose test is not known is taken to run at least once.
         if False in test.ways and (index > 0 or True not in test.ways):
             mark = m.store.mark()

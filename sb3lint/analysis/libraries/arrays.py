@@ -53,6 +53,13 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
     if name in ("logical_or", "logical_and"):
         operator = "BitOr" if name == "logical_or" else "BitAnd"
         return operators.binary(m, operator, first, arguments.at(1) or Unknown(), site)
+    if name in ("full", "ones"):
+        filled = Array()
+        filled.shape = (
+            tuple(map(integer, first.items)) if isinstance(first, Items) and first.exact else None
+        )
+        filled.numbers = (number(arguments.at(1)),) if name == "full" else (1,)
+        return filled
     if name == "zeros":
         return _zeros(first, site)
     if name in _JOINING and isinstance(first, Items) and arguments.lacks("axis"):

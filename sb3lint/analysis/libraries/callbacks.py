@@ -130,7 +130,7 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
 
 def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist: bool) -> Value:
     name = string(key)
-    if name is not None:
+    if name is not None and ("own local", name) not in m.memo:
         m.emit(LocalsRead(site, owner.model, name, must_exist))
     if name is not None and name in owner.known:
         return owner.known[name]

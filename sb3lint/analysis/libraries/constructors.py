@@ -60,6 +60,8 @@ def initialise(
         models.initialise(m, instance, symbol, named, site)
     elif isinstance(instance, Callback):
         callbacks.initialise(m, instance, symbol, named, site)
+    else:
+        instance.arguments = m.freeze(named)
     m.emit(Call(site, symbol, m.freeze(named), instance))
 
 
@@ -88,6 +90,7 @@ def call(m: Machine, callee: External, arguments: Arguments, site: Site) -> Valu
                 env.named_at = callee.origin
     else:
         result = Instance(site, symbol)
+        result.arguments = frozen
     m.emit(Call(site, symbol, frozen, result))
     return result
 

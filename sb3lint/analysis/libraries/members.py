@@ -30,6 +30,7 @@ from sb3lint.analysis.values import (
     Instance,
     Method,
     Model,
+    Policy,
     Unknown,
     Value,
     VecEnv,
@@ -158,6 +159,8 @@ def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value
     if isinstance(owner, Model):
         if name == "n_envs" and isinstance(env := models.env_of(m, owner), VecEnv) and env.size:
             return Const(env.size, site)
+        if name == "policy" and not owner.is_sb2:
+            return Policy(owner)
         return Method(owner, name) if name in _MODEL_METHODS else None
     if isinstance(owner, Callback):
         if name == "model":

@@ -30,6 +30,7 @@ from sb3lint.analysis.values import (
     Class,
     Const,
     Env,
+    Instance,
     Model,
     NoEnv,
     Normalization,
@@ -86,15 +87,31 @@ def initialise(m: Machine, model: Model, symbol: Symbol, arguments: Arguments, s
     """An algorithm's constructor. `arguments` are by name."""
     model.arguments = frozen = m.freeze(arguments)
 
+    passed_on = _policy_arguments(m, arguments, site)
+
     def set_up(env: Value) -> Value:
         found = [spaces.of(m, env, name, site) for name in spaces.NAMES]
         hook = goals.reward_hook(m, env, frozen, site)
-        m.emit(Setup(site, model, frozen, env, found[0], found[1], hook))
+        m.emit(Setup(site, model, frozen, env, found[0], found[1], passed_on, hook))
         return vectorized(m, symbol, env, site, monitor=True)
 
     given = m.each(arguments.get("env") or Unknown(), lambda env: _from_id(m, symbol, env, site))
     m.store.set(model, "env", m.each(given, set_up))
     m.store.set(model, "#learned", FALSE)
+
+
+def _policy_arguments(m: Machine, arguments: Arguments, site: Site) -> Arguments | None:
+    """Build a policy of the project's class, unless it builds its networks in its own way."""
+    cls = arguments.get("policy")
+    if not isinstance(cls, Class) or cls.symbol is None or cls.symbol.role != "policy":
+        return None
+    if any(name.startswith(("_build", "make_")) for each in cls.mro for name in each.scope.slots):
+        return None
+    extra = vec_envs.keywords_in(m, arguments, "policy_kwargs")
+    extra.positional = Arguments.of(site, Unknown(), Unknown(), Unknown()).positional
+    with m.aside():
+        policy = m.call(cls, extra, m.site(site.node))
+    return policy.arguments if isinstance(policy, Instance) else None
 
 
 def load(m: Machine, symbol: Symbol, cls: Class | None, arguments: Arguments, site: Site) -> Model:

@@ -216,6 +216,8 @@ def reduced(m: Machine, value: Value, site: Site) -> Value:
 
 def store_in_array(m: Machine, array: Unknown, key: Value, value: Value, site: Site) -> None:
     """`array[key] = value`."""
+    if isinstance(array, Array):
+        array.numbers = None
     if isinstance(array, Array) and array.zeros is not None:
         first = key.items[0] if isinstance(key, Items) and key.form == "tuple" else key
         if integer(first) == 0 and any(isinstance(v, Observation) for v in options(value)):

@@ -65,6 +65,8 @@ def _shape(value: Value | None) -> tuple[int | None, ...] | None:
 
 
 def _nested_shape(value: Value | None) -> tuple[int | None, ...] | None:
+    if isinstance(value, Array) and value.source is None:
+        return value.shape
     if isinstance(value, Array):
         value = value.source
     if not (isinstance(value, Items) and value.items):

@@ -11,7 +11,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.core import Entry, Owner, Value, tick
+from sb3lint.analysis.values.core import Entry, Owner, Value, boolean, tick
 from sb3lint.knowledge.schema import Symbol
 from sb3lint.sources.document import Document
 
@@ -203,6 +203,8 @@ class Instance(Value, Owner):
     """An object of a project class, of a library class, or of a class that is not known."""
 
     origin: Site
+    arguments: Arguments | None = None
+    """What the library's constructor, or `load`, was given, by name."""
     presumed = False
     """Only an annotation or a base class says what it is."""
     declared = False
@@ -286,6 +288,10 @@ class Arguments:
 
     def lacks(self, name: str) -> bool:
         return name not in self.keywords and not self.open
+
+    def truth(self, name: str, default: bool) -> bool | None:
+        """Of a flag; None if it is not known."""
+        return default if self.lacks(name) else boolean(self.get(name))
 
     def replacing(self, old: Value, new: Value) -> Arguments:
         def swap(entry: Entry) -> Entry:

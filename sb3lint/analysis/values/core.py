@@ -109,10 +109,11 @@ class Count(Unknown):
 class Array(Unknown):
     """A NumPy array or a tensor."""
 
+    shape: tuple[int | None, ...] | None = None
     source: Value | None = None
     """The list that it was made from."""
     numbers: tuple[float | None, ...] | None = None
-    """Its items, if it was made from a flat list."""
+    """The numbers in it, if it was made from a flat list or filled with one."""
     zeros: Value | None = None
     """It was made as zeros, and this is the length of its first axis."""
     padding: Value | None = None

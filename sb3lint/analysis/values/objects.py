@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.code import Arguments, Class, Instance
-from sb3lint.analysis.values.core import Const, Value
+from sb3lint.analysis.values.code import Class, Instance
+from sb3lint.analysis.values.core import Const, Unknown, Value
 from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.schema import AlgorithmFacts, EnvFacts, SpaceFacts, Symbol
 
@@ -79,7 +79,6 @@ class Env(Instance):
     """What its own `reset` and `step` do."""
     is_plain = False
     """Its class is in another file, and plainly keeps Gymnasium's protocol."""
-    arguments: Arguments | None = None
     assumes_gym = False
     """Its protocol rests on taking `gym` to be 0.26."""
 
@@ -128,7 +127,6 @@ class VecEnv(Instance):
     """The single envs inside a base VecEnv: each one that is different."""
     vague = False
     """It stands for any number of wrappers around a base that is not known."""
-    arguments: Arguments | None = None
     custom = False
     """Its class is a third party's, whose methods may take more than SB3's."""
     hooks: Mapping[str, Hook] = {}
@@ -174,10 +172,12 @@ class VectorEnv(Instance):
 AnyEnv = Env | VecEnv | VectorEnv
 
 
+def env_count(env: Value | None) -> int | None:
+    return env.size if isinstance(env, VecEnv) else 1 if isinstance(env, Env) else None
+
+
 class Model(Instance):
     tracked = True
-    arguments: Arguments | None = None
-    """Of its constructor, or of `load`."""
     path: str | None = None
     """The pattern of the path that it was loaded from."""
 
@@ -204,9 +204,16 @@ def algorithm_facts(symbol: Symbol | None) -> AlgorithmFacts | None:
 
 class Callback(Instance):
     tracked = True
-    arguments: Arguments | None = None
     initialised = False
     """The library's constructor has run on it."""
+
+
+class Policy(Unknown):
+    """A model's `policy`, of which only `predict` is known."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__("is a model's policy", model.origin)
+        self.model = model
 
 
 class NoEnv(Const):

@@ -8,7 +8,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Construct, Escape, Handover, Hook, Learn
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Env, Observation, options
+from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation, options
 
 
 def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
@@ -38,11 +38,26 @@ def drops_info(hook: Hook) -> bool:
     return any(isinstance(v, Observation) and v.turn.gave_pair for v in protocols.returned(hook))
 
 
+def _is_adapted(analysis: Analysis, env: Env) -> bool:
+    """Whether a subclass or a wrapper turns this class's old protocol into the new one."""
+    if env.known_protocol == NEW_PROTOCOL:
+        return False
+    built = (event.instance for event in analysis.events(Construct))
+    return any(
+        other.known_protocol == NEW_PROTOCOL and layer.cls is not None and env.cls in layer.cls.mro
+        for other in built
+        if isinstance(other, Env)
+        for layer in other.layers
+    )
+
+
 def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) -> bool:
     if env.package != "gymnasium" or env.cls is None or analysis.versions.sb3.version < (2,):
         return False
     if reaches_sb3(analysis, env):
         return True
+    if _is_adapted(analysis, env):
+        return False
     step = env.hooks.get("step")
     returns_four = step is not None and protocols.step_size(step) == 4
     if env.is_wrapper and step and returns_four and not syntax.unpacks_into(step.function.node, 4):

@@ -73,7 +73,17 @@ from sb3lint.analysis.events import Construct, Given, Hook, Reset
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Env, Items, Observation, VecEnv, is_none, options
+from sb3lint.analysis.values import (
+    Env,
+    Function,
+    Instance,
+    Items,
+    Observation,
+    ResetPair,
+    VecEnv,
+    is_none,
+    options,
+)
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, NoFix, expect
 from sb3lint.rules.authoring import contracts
@@ -85,6 +95,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not contracts.owes_new_protocol(analysis, env, hook):
             continue
         for at, value in hook.returns:
+            if (
+                isinstance(value, Items)
+                and value.length == 2
+                and isinstance(value.items[0], ResetPair)
+            ):
+                message = "This returns ((obs, info), ...): the inner reset() gives a pair already"
+                yield Report(at, event, f"{message}. Unpack it first")
             is_passed_on = (
                 isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
             )
@@ -138,12 +155,13 @@ def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
         for each in (analysis, *others)
         for reset in each.events(Reset)
         if isinstance(reset.env, Env | VecEnv)
-        and not (isinstance(reset.env, Env) and reset.env.is_plain)
-        and any(
-            layer.hooks.get("reset", hook).function.node is hook.function.node and layer.hooks
-            for layer in reset.env.layers
-        )
+        and any(_has_method(layer, hook.function) for layer in reset.env.layers)
     )
+
+
+def _has_method(layer: Instance, method: Function) -> bool:
+    owner = method.owner.node if method.owner else None
+    return layer.cls is not None and any(each.node is owner for each in layer.cls.mro)
 
 
 def _add_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:

@@ -64,7 +64,6 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Items, options
 from sb3lint.findings import Fix
@@ -84,7 +83,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         else:
             continue
         for at, value in hook.returns:
-            sizes = {protocols.size_of(each) for each in options(value) if isinstance(each, Items)}
+            sizes = {each.length for each in options(value) if isinstance(each, Items)}
             if wrong := sorted(size for size in sizes - {wanted} if size is not None):
                 yield Report(
                     at,

@@ -104,4 +104,6 @@ def _fix(function: Function, ends: Sequence[Site], editor: Editor) -> Fix:
         editor.replace(each, "return True")
     if any(end.node is node for end in ends):
         methods.append(editor, node, "return True")
-    return editor.fix("Return True", safe=len(empty) == len(returns))
+    # The parent's answer may be the one to return: an EvalCallback's can stop the training.
+    asks_parent = bool(methods.calls_of(node, "_on_step"))
+    return editor.fix("Return True", safe=len(empty) == len(returns) and not asks_parent)

@@ -3,7 +3,8 @@
 ## What it finds
 
 - An `__init__` that does not call `super().__init__()`.
-- An assignment to `self.logger` or `self.training_env`, which are read-only from SB3 2.2.1.
+- An assignment to `self.logger` or `self.training_env`, which are read-only from SB3 2.2.1, or a
+  read of them in `__init__`, before there is a model.
 - A callback class, not an instance, given to `learn`.
 - `StopTrainingOnRewardThreshold` or `StopTrainingOnNoModelImprovement` used on its own, not as the
   child of an `EvalCallback`.
@@ -138,7 +139,15 @@ def _uninitialised(analysis: Analysis) -> Iterator[Report]:
 def _read_only(analysis: Analysis) -> Iterator[Report]:
     for access in analysis.events(Access) if analysis.versions.sb3.version >= (2, 2, 1) else ():
         owner = access.owner
-        if not (isinstance(owner, Callback) and access.written and access.name in _READ_ONLY):
+        if not (isinstance(owner, Callback) and access.name in _READ_ONLY):
+            continue
+        function = access.site.frame.function
+        is_too_early = (
+            function is not None
+            and function.name == "__init__"
+            and not access.site.context.controls
+        )
+        if not (access.written or is_too_early):
             continue
         is_sb3 = owner.symbol is not None and owner.symbol.package != "stable_baselines"
         if is_sb3 and not (owner.cls and owner.cls.find(access.name)):
@@ -146,7 +155,7 @@ def _read_only(analysis: Analysis) -> Iterator[Report]:
                 access.site,
                 access,
                 f"A callback's `{access.name}` is a read-only property that comes from the model."
-                " Use another name",
+                + (" Use another name" if access.written else " Read it in `_init_callback`"),
                 raises="AttributeError",
             )
 

@@ -48,13 +48,14 @@ from sb3lint.analysis.values import Class, External, Instance, Model, Value, opt
 from sb3lint.knowledge.algorithms import POLICY_BASES
 from sb3lint.knowledge.schema import AlgorithmFacts
 from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm, listed
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         entry, model = setup.arguments.keywords.get("policy"), setup.model
-        if entry is None or model.facts is None or model.cls is not None:
+        if entry is None or model.facts is None or not settings.is_stock(model):
             continue
         for policy in options(entry.value):
             if problem := _problem(analysis, model, model.facts, policy):

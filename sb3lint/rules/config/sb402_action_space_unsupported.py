@@ -51,13 +51,14 @@ from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Space, options
 from sb3lint.knowledge.schema import SpaceFacts
 from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm, listed
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         facts, name = setup.model.facts, algorithm(setup.model)
-        if facts is None or setup.model.cls is not None:
+        if facts is None or not settings.is_stock(setup.model):
             continue
         for space in options(setup.action_space):
             if not isinstance(space, Space):

@@ -54,11 +54,12 @@ from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Space, options
 from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
-        if setup.model.facts is None or setup.model.cls is not None:
+        if setup.model.facts is None or not settings.is_stock(setup.model):
             continue
         for space in options(setup.observation_space):
             if isinstance(space, Space) and (problem := _problem(space)):
@@ -69,6 +70,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _problem(space: Space) -> str | None:
     if space.facts.kind == "Tuple":
         return "a Tuple space. Use a Dict, or wrap the env in `FlattenObservation`"
+    if space.facts.kind == "MultiDiscrete" and len(space.facts.shape or ()) > 1:
+        return "a MultiDiscrete space of several dimensions. Flatten it"
     children = {k: v for k, v in (space.children or {}).items() if isinstance(v, Space)}
     for key, child in children.items():
         if child.facts.kind in ("Dict", "Tuple"):

@@ -46,7 +46,7 @@ image with the wrong type or bounds.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import libcst as cst
@@ -54,7 +54,7 @@ import libcst as cst
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Space, boolean, string
+from sb3lint.analysis.values import External, Space, string
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.schema import SpaceFacts
@@ -66,34 +66,47 @@ _SMALLEST_IMAGE = 36
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
-        entry, space, facts = (
-            setup.arguments.keywords.get("policy"),
-            setup.observation_space,
-            setup.model.facts,
-        )
-        alias = string(entry.value) if entry else None
-        if not (entry and facts and alias in facts.policy_aliases and isinstance(space, Space)):
+        entry, space = setup.arguments.keywords.get("policy"), setup.observation_space
+        alias = _alias(setup)
+        if entry is None or alias is None or not isinstance(space, Space):
             continue
-        assert alias is not None
         extra = settings.policy_keywords(setup)
-        if not extra.lacks("features_extractor_class") or (
-            goals.uses_her(setup.arguments) and space.facts.kind != "Dict"
-        ):
+        is_dict = space.facts.kind == "Dict"
+        # SB3 refuses these two names for a Dict whatever the extractor is. SB408 covers HER.
+        refused = is_dict and string(entry.value) in ("MlpPolicy", "CnnPolicy")
+        has_own_extractor = not extra.lacks("features_extractor_class")
+        if (has_own_extractor and not refused) or (goals.uses_her(setup.arguments) and not is_dict):
             continue
-        if found := _mismatch(alias, space.facts, boolean(extra.get("normalize_images"), True)):
+        if found := _mismatch(alias, space.facts, extra.truth("normalize_images", True)):
             problem, prefix = found
             renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
-            better = renamed if prefix and renamed in facts.policy_aliases else None
+            better = renamed if prefix and renamed in _aliases(setup) else None
+            source = space.origin or setup.env.origin
             yield Report(
                 entry.site,
                 setup,
                 f'"{alias}" {problem}' + (f'. Use "{better}"' if better else ""),
                 raises="AssertionError",
-                evidence=[
-                    (space.origin or setup.env.origin, "the observation space comes from here")
-                ],
+                evidence=[(source, "the observation space comes from here")],
                 fix=partial(_fix, analysis, entry.site.node, better) if better else None,
             )
+
+
+def _aliases(setup: Setup) -> Mapping[str, str]:
+    return (
+        setup.model.facts.policy_aliases
+        if settings.is_stock(setup.model) and setup.model.facts
+        else {}
+    )
+
+
+def _alias(setup: Setup) -> str | None:
+    """The policy's name, also where the library's class is given in its place."""
+    policy = setup.arguments.get("policy")
+    key = policy.symbol.key if isinstance(policy, External) and policy.symbol else None
+    return next(
+        (a for a, cls in _aliases(setup).items() if a == string(policy) or cls == key), None
+    )
 
 
 def _mismatch(alias: str, space: SpaceFacts, normalizes: bool | None) -> tuple[str, str] | None:
@@ -124,17 +137,23 @@ def _mismatch(alias: str, space: SpaceFacts, normalizes: bool | None) -> tuple[s
 def _fix(analysis: Analysis, node: cst.CSTNode, alias: str, editor: Editor) -> Fix:
     literal = expect(expect(node, cst.Arg).value, cst.SimpleString)
     editor.replace(literal, f"{literal.quote}{alias}{literal.quote}")
-    setups = [
-        s
-        for s in analysis.events(Setup)
-        if (e := s.arguments.keywords.get("policy")) and e.site.node is node
-    ]
+    call = expect(editor.parent(node), cst.Call)
+    setups = analysis.at(call, Setup)
+    kinds = {each.observation_space.kind for each in setups}
     require(
-        len({s.observation_space.kind for s in setups if isinstance(s.observation_space, Space)})
-        == 1
+        sum(isinstance(each.observation_space, Space) for each in setups) == 1 or len(kinds) == 1
     )
-    made_here = all(
-        any(a.frame is s.site.frame for a in s.env.origin.stack()) for s in setups if s.env.origin
+    safe = len(kinds) == 1 and all(map(_has_no_other_needs, setups))
+    return editor.fix(f'Use "{alias}"', safe=safe)
+
+
+def _has_no_other_needs(setup: Setup) -> bool:
+    """Its env is made on the spot, and no option is meant for the old policy's extractor."""
+    made = setup.env.origin
+    made_here = made is not None and any(site.frame is setup.site.frame for site in made.stack())
+    extra = settings.policy_keywords(setup)
+    return (
+        made_here
+        and extra.lacks("features_extractor_kwargs")
+        and extra.lacks("features_extractor_class")
     )
-    all_known = all(isinstance(s.observation_space, Space) for s in setups)
-    return editor.fix(f'Use "{alias}"', safe=all_known and made_here)

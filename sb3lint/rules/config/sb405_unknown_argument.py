@@ -87,7 +87,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 slot.event,
                 f"{slot.taker} {problem}",
                 raises="TypeError",
-                fix=partial(_fix, entry.site.node, successor) if successor else None,
+                fix=partial(_fix, slot, entry.site.node, successor) if successor else None,
             )
 
 
@@ -99,6 +99,7 @@ def _hint(slot: settings.KeywordSlot, name: str) -> str:
     return f". Did you mean `{near[0]}`?" if near else ""
 
 
-def _fix(node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
+def _fix(slot: settings.KeywordSlot, node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
     keywords.rename(editor, node, successor)
-    return editor.fix(f"Rename it to `{successor}`", safe=True)
+    # To MaskablePPO, the old `mask` may have been meant as `action_masks`.
+    return editor.fix(f"Rename it to `{successor}`", safe="action_masks" not in slot.accepted)

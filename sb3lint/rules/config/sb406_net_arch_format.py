@@ -58,9 +58,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import libcst as cst
+
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, Entries, Items, Value, integer, options
+from sb3lint.analysis.values import Class, Const, Entries, Items, Value, integer, options, pattern
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, require
 from sb3lint.knowledge.algorithms import NET_ARCH_KEYS
@@ -72,21 +74,22 @@ from sb3lint.rules.wording import algorithm
 def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         model = setup.model
-        heads = NET_ARCH_KEYS.get(model.symbol.key) if model.symbol and not model.cls else None
-        entry = settings.policy_keywords(setup).keywords.get("net_arch")
-        if heads is None or entry is None or isinstance(setup.arguments.get("policy"), Class):
+        heads = (
+            NET_ARCH_KEYS.get(model.symbol.key)
+            if model.symbol and settings.is_stock(model)
+            else None
+        )
+        given = setup.policy_arguments or settings.policy_keywords(setup)
+        is_own_policy = isinstance(setup.arguments.get("policy"), Class)
+        if heads is None or (is_own_policy and setup.policy_arguments is None):
             continue
-        for layout in options(entry.value):
+        for layout in options(given.get("net_arch")):
             if layout.origin and (problem := _problem(analysis, layout, heads)):
-                wanted = (
-                    f"a list of sizes or `dict({'=..., '.join(heads)}=...)`"
-                    if heads
-                    else "a list of sizes"
-                )
+                split = f" or `dict({'=..., '.join(heads)}=...)`" if heads else ""
                 yield Report(
                     layout.origin,
                     setup,
-                    f"{algorithm(model)} {problem}. `net_arch` must be {wanted}",
+                    f"{algorithm(model)} {problem}. `net_arch` must be a list of sizes{split}",
                     raises="TypeError",
                     fix=partial(_fix, layout, heads),
                 )
@@ -108,8 +111,12 @@ def _problem(analysis: Analysis, layout: Value, heads: Sequence[str]) -> str | N
                 else None
             )
         return f"needs the key `{missing[0]}`" if missing else None
+    if integer(layout) is not None:
+        return "cannot take a bare number here"
     if not isinstance(layout, Items) or not layout.items:
         return None
+    if any(isinstance(item, Items) for item in layout.items):
+        return "cannot take a list of lists"
     if "qf" in heads and layout.form == "tuple":
         return "cannot take a tuple here"
     if not any(isinstance(item, Entries) for item in layout.items) or shares_layers:
@@ -121,29 +128,36 @@ def _problem(analysis: Analysis, layout: Value, heads: Sequence[str]) -> str | N
     return "has had no shared layers since SB3 1.8"
 
 
-def _sizes(value: Value | None) -> list[int]:
-    sizes = (
-        [integer(item) for item in value.items]
-        if isinstance(value, Items) and value.exact
-        else [None]
+def _sizes(editor: Editor, value: Value | None) -> list[str]:
+    """The layer sizes in a list, as they are written."""
+    if value is None:
+        return []
+    items = value.items if isinstance(value, Items) else (value,)
+    node = value.origin.node if value.origin and value.origin.document is editor.document else None
+    written = (
+        [editor.text(e) for e in node.elements] if isinstance(node, cst.List | cst.Tuple) else []
     )
-    require(None not in sizes)
-    return [size for size in sizes if size is not None]
+    if len(written) != len(items):
+        require(
+            getattr(value, "exact", True) and all(isinstance(i, Const | Entries) for i in items)
+        )
+        written = [pattern(item) for item in items]
+    require(not any(isinstance(item, Items) for item in items))
+    return [
+        text for text, item in zip(written, items, strict=True) if not isinstance(item, Entries)
+    ]
 
 
 def _fix(layout: Value, heads: Sequence[str], editor: Editor) -> Fix:
     assert layout.origin is not None
     parts = layout.items if isinstance(layout, Items) else (layout,)
-    shared = _sizes(
-        Items("list", plain := tuple(p for p in parts if not isinstance(p, Entries)), len(plain))
+    split = next((part for part in parts if isinstance(part, Entries)), Entries({}))
+    shared, critic = _sizes(editor, layout), split.get("vf") or split.get("qf")
+    actor, value = (
+        f"[{', '.join(shared + _sizes(editor, each))}]" for each in (split.get("pi"), critic)
     )
-    split = next((part for part in parts if isinstance(part, Entries)), None)
-    text = str(shared)
-    if split is not None:
-        critic = split.get("vf") or split.get("qf")
-        actor, value = (
-            shared + (_sizes(each) if each else []) for each in (split.get("pi"), critic)
-        )
-        text = f"dict(pi={actor}, {heads[1]}={value})" if heads else str(value if critic else actor)
-    editor.replace(layout.origin.node, text)
+    if heads and split.entries:
+        editor.replace(layout.origin.node, f"dict(pi={actor}, {heads[1]}={value})")
+    else:
+        editor.replace(layout.origin.node, value if critic else actor)
     return editor.fix("Rewrite `net_arch`", safe=False)

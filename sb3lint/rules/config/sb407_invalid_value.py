@@ -57,21 +57,21 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from sb3lint.analysis.events import Call, Event, Setup
+from sb3lint.analysis.events import Call, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Const,
     Entries,
     Entry,
-    Env,
     External,
+    Instance,
     Items,
+    Model,
     Space,
     Unknown,
-    VecEnv,
-    boolean,
+    Value,
+    env_count,
     integer,
-    is_absent,
     number,
     string,
 )
@@ -82,136 +82,118 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm
 
+_TORCH_FUNCTION = re.compile(r"torch(\.nn\.functional)?\.[a-z_]+")
+_TORCH_CLASS = re.compile(r"torch\.nn\.[A-Z]\w*")
+
+_Replacement = Callable[[Editor, cst.CSTNode], str]
+
 
 class _Problem(NamedTuple):
     entry: Entry
     message: str
-    replacement: Callable[[Editor, cst.CSTNode], str] | None = None
+    replacement: _Replacement | None = None
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
-    found: list[tuple[Event, _Problem]] = []
-    for setup in analysis.events(Setup):
-        if setup.model.symbol and setup.model.symbol.key in NUMERIC:
-            problems = (*_of_types(setup), *_of_policy(setup), *_of_combinations(setup))
-            found += [(setup, problem) for problem in problems]
-    for call in analysis.events(Call):
-        mode = (
-            call.arguments.keywords.get("training") if call.symbol.name == "VecNormalize" else None
-        )
-        if mode and isinstance(mode.value, Entries):
-            found.append(
-                (
-                    call,
-                    _Problem(
-                        mode, "This dict sets `training`, not the options in it. Pass it with `**`"
-                    ),
-                )
+    events: list[Setup | Call] = [*analysis.events(Setup), *analysis.events(Call)]
+    for event in events:
+        for entry, message, replacement in _problems(event):
+            origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
+            at = origin or entry.site
+            fix = partial(_fix, at.node, entry, replacement) if replacement else None
+            yield Report(at, event, message, raises="TypeError", fix=fix)
+
+
+def _problems(event: Setup | Call) -> Iterator[_Problem]:
+    if isinstance(event, Call):
+        mode = event.arguments.keywords.get("training")
+        if mode and event.symbol.name == "VecNormalize" and isinstance(mode.value, Entries):
+            yield _Problem(
+                mode, "This dict sets `training`, not the options in it. Pass it with `**`"
             )
-    for event, (entry, message, replacement) in found:
-        origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
-        at = origin or entry.site
-        fix = partial(_fix, at.node, replacement) if replacement else None
-        yield Report(at, event, message, raises="TypeError", fix=fix)
+    elif event.model.symbol and event.model.symbol.key in NUMERIC:
+        for name, entry in event.arguments.keywords.items():
+            yield from _of_type(event.model, name, entry)
+        yield from _of_activation(event)
+        yield from _of_combinations(event)
 
 
-def _of_types(setup: Setup) -> Iterator[_Problem]:
-    assert setup.model.symbol is not None
-    for name, entry in setup.arguments.keywords.items():
-        value = entry.value
-        amount, text = number(value), string(value)
-        if name in NUMERIC[setup.model.symbol.key] and isinstance(amount, float):
-            whole = partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
-            yield _Problem(entry, f"`{name}` must be an int, and {amount:g} is a float", whole)
-        elif name == "policy_kwargs" and text is not None:
-            yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
-        elif name in ("learning_rate", "clip_range") and text is not None:
-            plain = _unquoted if re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text) else None
-            yield _Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
-        elif name == "train_freq" and isinstance(value, Items) and value.form == "list":
-            yield _Problem(entry, "`train_freq` must be an int or a tuple, not a list", _tuple)
-        elif name in ("train_freq", "clip_range_vf") and amount is not None and amount <= 0:
-            yield _Problem(entry, f"`{name}` must be positive")
-        elif (
-            name == "ent_coef"
-            and text is not None
-            and setup.model.facts
-            and setup.model.facts.on_policy
-        ):
-            yield _Problem(entry, f"{algorithm(setup.model)} needs a number as `ent_coef`")
+def _of_type(model: Model, name: str, entry: Entry) -> Iterator[_Problem]:
+    assert model.symbol is not None and model.facts is not None
+    value = entry.value
+    amount, text = number(value), string(value)
+    if name in NUMERIC[model.symbol.key] and isinstance(amount, float):
+        whole = partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
+        yield _Problem(entry, f"`{name}` must be an int, and {amount:g} is a float", whole)
+    elif name == "policy_kwargs" and text is not None:
+        yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
+    elif name == "policy_kwargs" and isinstance(value, Items):
+        yield _Problem(entry, f"`policy_kwargs` must be a dict, not a {value.form}")
+    elif name in ("learning_rate", "clip_range") and text is not None:
+        plain = _unquoted if re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text) else None
+        yield _Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
+    elif name == "train_freq" and isinstance(value, Items) and value.form == "list":
+        yield _Problem(entry, "`train_freq` must be an int or a tuple, not a list", _tuple)
+    elif name == "train_freq" and _unit(value) not in (None, "step", "episode"):
+        yield _Problem(entry, 'The unit of `train_freq` must be "step" or "episode"')
+    elif name in ("train_freq", "clip_range_vf") and amount is not None and amount <= 0:
+        yield _Problem(entry, f"`{name}` must be positive")
+    elif name == "ent_coef" and text is not None and model.facts.on_policy:
+        yield _Problem(entry, f"{algorithm(model)} needs a number as `ent_coef`")
+    elif name == "action_noise" and _is_scalar_noise(value):
+        yield _Problem(entry, "The noise needs arrays with a value for each action, not numbers")
 
 
-def _of_policy(setup: Setup) -> Iterator[_Problem]:
+def _unit(period: Value | None) -> str | None:
+    return string(period.items[1]) if isinstance(period, Items) and period.items[1:] else None
+
+
+def _is_scalar_noise(value: Value) -> bool:
+    given = (
+        value.arguments if isinstance(value, Instance) and value.is_a("NormalActionNoise") else None
+    )
+    return given is not None and None not in (number(given.get("mean")), number(given.get("sigma")))
+
+
+def _of_activation(setup: Setup) -> Iterator[_Problem]:
     entry = settings.policy_keywords(setup).keywords.get("activation_fn")
-    value = entry.value if entry else None
-    message = "`activation_fn` must be a class such as `nn.ReLU`, not "
-    if entry and string(value) is not None:
+    if entry is None:
+        return
+    value, message = entry.value, "`activation_fn` must be a class such as `nn.ReLU`, not "
+    if string(value) is not None:
         yield _Problem(entry, message + "a string")
-    elif (
-        entry
-        and isinstance(value, External)
-        and re.fullmatch(r"torch(\.nn\.functional)?\.[a-z_]+", value.name)
-    ):
+    elif isinstance(value, External) and _TORCH_FUNCTION.fullmatch(value.name):
         yield _Problem(entry, message + "a function")
-    elif (
-        entry
-        and isinstance(value, Unknown)
-        and value.maker
-        and re.fullmatch(r"torch\.nn\.[A-Z]\w*", value.maker)
-    ):
+    elif isinstance(value, Unknown) and _TORCH_CLASS.fullmatch(value.maker or ""):
         yield _Problem(entry, message + "an instance", _uncalled)
 
 
 def _of_combinations(setup: Setup) -> Iterator[_Problem]:
-    given, model = setup.arguments, setup.model
-    count = (
-        setup.env.size
-        if isinstance(setup.env, VecEnv)
-        else 1
-        if isinstance(setup.env, Env)
-        else None
-    )
-    normalizes = given.lacks("normalize_advantage") or boolean(given.get("normalize_advantage"))
-    if model.is_a("PPO", "MaskablePPO", "RecurrentPPO") and normalizes:
+    given, model, space = setup.arguments, setup.model, setup.action_space
+    count = env_count(setup.env)
+    keywords = given.keywords
+    if model.is_a("PPO", "MaskablePPO", "RecurrentPPO") and given.truth(
+        "normalize_advantage", True
+    ):
         for name in ("batch_size", "n_steps") if count == 1 else ("batch_size",):
             if integer(given.get(name)) == 1:
-                yield _Problem(
-                    given.keywords[name],
-                    f"{algorithm(model)} cannot normalize advantages over one sample. Raise"
-                    f" `{name}`",
-                )
-    space = setup.action_space
-    if (
-        boolean(given.get("use_sde"))
-        and isinstance(space, Space)
-        and space.facts.kind != "Box"
-        and model.is_a("PPO", "A2C")
-    ):
-        yield _Problem(given.keywords["use_sde"], "`use_sde` needs a Box action space")
-    period = given.get("train_freq")
-    if (
-        isinstance(period, Items)
-        and period.form == "tuple"
-        and period.items[1:]
-        and string(period.items[1]) == "episode"
-        and (count or 1) > 1
-    ):
-        yield _Problem(
-            given.keywords["train_freq"], "`train_freq` can count episodes only with one env"
-        )
-    timeouts = settings.keywords_in(given, "replay_buffer_kwargs").lacks(
-        "handle_timeout_termination"
+                problem = f"{algorithm(model)} cannot normalize advantages over one sample"
+                yield _Problem(keywords[name], f"{problem}. Raise `{name}`")
+    if model.is_a("PPO", "A2C"):
+        explores, policy = given.truth("use_sde", False), settings.policy_keywords(setup)
+        if explores and isinstance(space, Space) and space.facts.kind != "Box":
+            yield _Problem(keywords["use_sde"], "`use_sde` needs a Box action space")
+        if explores is False and policy.truth("squash_output", False):
+            yield _Problem(policy.keywords["squash_output"], "`squash_output` needs `use_sde=True`")
+    if _unit(given.get("train_freq")) == "episode" and (count or 1) > 1:
+        yield _Problem(keywords["train_freq"], "`train_freq` can count episodes only with one env")
+    buffer = settings.keywords_in(given, "replay_buffer_kwargs")
+    timeouts = buffer.truth("handle_timeout_termination", True) and given.lacks(
+        "replay_buffer_class"
     )
-    if (
-        boolean(given.get("optimize_memory_usage"))
-        and timeouts
-        and is_absent(given.get("replay_buffer_class"))
-    ):
-        yield _Problem(
-            given.keywords["optimize_memory_usage"],
-            "`optimize_memory_usage` needs `handle_timeout_termination=False` in"
-            " `replay_buffer_kwargs`",
-        )
+    if timeouts and given.truth("optimize_memory_usage", False):
+        needed = "`handle_timeout_termination=False` in `replay_buffer_kwargs`"
+        yield _Problem(keywords["optimize_memory_usage"], f"`optimize_memory_usage` needs {needed}")
 
 
 def _constant(text: str, editor: Editor, node: cst.CSTNode) -> str:
@@ -236,13 +218,8 @@ def _uncalled(editor: Editor, node: cst.CSTNode) -> str:
     return editor.text(call.func)
 
 
-def _fix(
-    node: cst.CSTNode, replacement: Callable[[Editor, cst.CSTNode], str], editor: Editor
-) -> Fix:
+def _fix(node: cst.CSTNode, entry: Entry, replacement: _Replacement, editor: Editor) -> Fix:
     node = node.value if isinstance(node, cst.Arg | cst.DictElement) else node
     editor.replace(node, replacement(editor, node))
-    # A literal that is stored in a variable may have other uses.
-    is_direct = isinstance(editor.parent(node), cst.Arg | cst.DictElement) or isinstance(
-        node, cst.Float
-    )
-    return editor.fix("Write the value that is meant", safe=is_direct)
+    # A literal that passes through a variable may have other uses.
+    return editor.fix("Write the value that is meant", safe=editor.parent(node) is entry.site.node)

@@ -13,6 +13,7 @@ from sb3lint.analysis.values import (
     Entries,
     Entry,
     External,
+    Model,
     Value,
     is_none,
     string,
@@ -28,6 +29,12 @@ from sb3lint.knowledge.algorithms import (
 from sb3lint.knowledge.history import REMOVED_KEYWORDS
 from sb3lint.knowledge.sb2 import SB2_KEYWORDS, SB2_POLICY_KEYWORDS
 from sb3lint.knowledge.schema import AlgorithmFacts, Removal, Symbol, Version
+
+_EXTRACTORS = {
+    "MlpPolicy": "FlattenExtractor",
+    "CnnPolicy": "NatureCNN",
+    "MultiInputPolicy": "CombinedExtractor",
+}
 
 
 @dataclass
@@ -53,6 +60,12 @@ def keywords_in(arguments: Arguments, name: str) -> Arguments:
             [], {k: e for k, e in value.entries.items() if isinstance(k, str)}, value.open
         )
     return Arguments(open=not (arguments.lacks(name) or is_none(value)))
+
+
+def is_stock(model: Model) -> bool:
+    """Whether the model is set up as the library's algorithm is, even if it is of a subclass."""
+    own = ("_setup_model", "policy_aliases", "predict")
+    return model.cls is None or not (model.cls.opaque or any(map(model.cls.find, own)))
 
 
 def policy_keywords(setup: Setup) -> Arguments:
@@ -110,27 +123,40 @@ def _of_setup(setup: Setup, symbol: Symbol, facts: AlgorithmFacts) -> Iterator[K
     alias = facts.policy_aliases.get(string(chosen) or "")
     policy = _signature(symbols.by_key(alias) if alias else chosen)
     added = {name: since for (key, name), since in ADDED_KEYWORDS.items() if key == symbol.key}
-    neighbours = {"`policy_kwargs`": policy[1] if policy else (), "learn()": facts.learn_parameters}
+    passed = POLICY_ARGUMENTS_PASSED[symbol.key]
+    in_policy = [name for name in (policy[1] if policy else ()) if name not in passed]
+    neighbours = {"`policy_kwargs`": in_policy, "learn()": facts.learn_parameters}
     accepted = (*symbol.parameters, *symbol.keyword_only)
     yield KeywordSlot(
         setup, "constructor", symbol.name, given.keywords, accepted, (), added, neighbours
     )
     extra = policy_keywords(setup)
     if policy is not None:
-        passed = POLICY_ARGUMENTS_PASSED[symbol.key]
         around = {"the algorithm's constructor": accepted}
         yield KeywordSlot(setup, "policy", policy[0], extra.keywords, policy[1], passed, {}, around)
-    if extractor := _signature(extra.get("features_extractor_class")):
+    stock = (
+        _EXTRACTORS.get(string(chosen) or "") if extra.lacks("features_extractor_class") else None
+    )
+    if extractor := _signature(extra.get("features_extractor_class") or _sb3(stock)):
         options_given = keywords_in(extra, "features_extractor_kwargs").keywords
         yield KeywordSlot(setup, "extractor", extractor[0], options_given, extractor[1])
-    default = (
-        symbols.by_key("stable_baselines3.ReplayBuffer")
-        if given.lacks("replay_buffer_class")
-        else None
+    kind = "rollout_buffer" if facts.on_policy else "replay_buffer"
+    stock = (
+        None
+        if not given.lacks(f"{kind}_class")
+        else "RolloutBuffer"
+        if facts.on_policy
+        else "ReplayBuffer"
     )
-    if not facts.on_policy and (buffer := _signature(given.get("replay_buffer_class") or default)):
-        name = "replay_buffer_kwargs"
-        buffer_given = keywords_in(given, name).keywords
-        yield KeywordSlot(
-            setup, "buffer", buffer[0], buffer_given, buffer[1], BUFFER_ARGUMENTS_PASSED[name]
+    if f"{kind}_kwargs" in accepted and (
+        buffer := _signature(given.get(f"{kind}_class") or _sb3(stock))
+    ):
+        extras, passed = (
+            keywords_in(given, f"{kind}_kwargs"),
+            BUFFER_ARGUMENTS_PASSED[f"{kind}_kwargs"],
         )
+        yield KeywordSlot(setup, "buffer", buffer[0], extras.keywords, buffer[1], passed)
+
+
+def _sb3(name: str | None) -> Symbol | None:
+    return symbols.by_key(f"stable_baselines3.{name}")

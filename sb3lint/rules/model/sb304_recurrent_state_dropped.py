@@ -2,7 +2,8 @@
 
 ## What it finds
 
-A RecurrentPPO `predict` in a loop that is not given the state returned by the previous call.
+A RecurrentPPO `predict` in a loop that is not given the state returned by the previous call,
+or whose `episode_start` stays true.
 Branches that only other algorithms reach are left alone.
 
 ## What happens
@@ -59,7 +60,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Predict, Step
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Observation, is_none
+from sb3lint.analysis.values import Array, Observation, is_none
 from sb3lint.fixes import recurrent
 from sb3lint.rules.base import Report
 
@@ -73,21 +74,35 @@ def check(analysis: Analysis) -> Iterator[Report]:
         passes = {predict.site.context.passes[-1].number for predict in predicts}
         if _is_deliberate(analysis, predicts[0]):
             continue
-        if len(passes) > 1 and all(map(_has_no_state, predicts)) and _is_a_sequence(predicts):
-            last = predicts[-1]
-            yield Report(
-                last.site,
-                last,
-                "RecurrentPPO is called step after step without its state, so it has no memory."
-                " Pass the state that predict() returned as `state=`",
-                fix=partial(recurrent.carry_state, last),
-                subject=last.model,
-                basis=(syntax.callee(last.site.node), last.model),
-            )
+        if len(passes) < 2 or not _is_a_sequence(predicts):
+            continue
+        last, fix = predicts[-1], None
+        if all(map(_has_no_state, predicts)):
+            problem = "without its state, so it has no memory. Pass the state that predict()"
+            problem += " returned as `state=`"
+            fix = partial(recurrent.carry_state, last)
+        elif all(map(_always_restarts, predicts)):
+            problem = "with `episode_start` always true, which wipes its memory. Set that to the"
+            problem += " done flags after each step"
+        else:
+            continue
+        yield Report(
+            last.site,
+            last,
+            f"RecurrentPPO is called step after step {problem}",
+            fix=fix,
+            subject=last.model,
+            basis=(syntax.callee(last.site.node), last.model),
+        )
 
 
 def _has_no_state(predict: Predict) -> bool:
     return predict.arguments.lacks("state") or is_none(predict.arguments.get("state"))
+
+
+def _always_restarts(predict: Predict) -> bool:
+    starts = predict.arguments.get("episode_start")
+    return isinstance(starts, Array) and bool(starts.numbers) and all(starts.numbers or ())
 
 
 def _is_a_sequence(predicts: Sequence[Predict]) -> bool:

@@ -2,8 +2,9 @@
 
 ## What it finds
 
-`save` on a model trained under `VecNormalize` when nothing saves the statistics: not the program, a
-callback, or code that the env is handed to. `norm_obs=False` is left alone.
+`save`, or a callback that saves, on a model trained under `VecNormalize` when nothing saves the
+statistics: not the program, a callback, or code that the env is handed to.
+`norm_obs=False` is left alone.
 
 ## What happens
 
@@ -47,7 +48,8 @@ from collections.abc import Callable, Iterator
 
 import libcst as cst
 
-from sb3lint.analysis.events import Access, Escape, Learn, Save
+from sb3lint.analysis import saved
+from sb3lint.analysis.events import Access, Escape, Learn, ModelUse, Save
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Arguments,
@@ -65,8 +67,12 @@ from sb3lint.rules.wording import place
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
-    for save in analysis.events(Save):
-        state = save.trained_under
+    saves = [use for _, use in saved.written(analysis)]
+    by_hand = {use.model for use in saves if isinstance(use, Save)}
+    for save in saves:
+        if isinstance(save, Learn) and save.model in by_hand:
+            continue
+        state = saved.normalization_of(save)
         if state and state.observations and not _may_be_saved(analysis, save, state.layer):
             yield Report(
                 save.site,
@@ -78,7 +84,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
-def _may_be_saved(analysis: Analysis, save: Save, layer: VecEnv) -> bool:
+def _may_be_saved(analysis: Analysis, save: ModelUse, layer: VecEnv) -> bool:
     def holds_it(value: Value) -> bool:
         return value is save.model or (isinstance(value, VecEnv) and layer in value.layers)
 
@@ -116,7 +122,7 @@ def _saves_something_unknown(analysis: Analysis) -> bool:
     return any(isinstance(value, Unknown) for node in nodes for value in analysis.values_at(node))
 
 
-def _leaves_the_file(analysis: Analysis, save: Save, holds_it: Callable[[Value], bool]) -> bool:
+def _leaves_the_file(analysis: Analysis, save: ModelUse, holds_it: Callable[[Value], bool]) -> bool:
     """The env or the model goes back to a caller that is not seen, or stays on an object."""
     frames = [site.frame for site in save.site.stack() if site.frame.function]
     if not frames or not isinstance(frames[-1].caller and frames[-1].caller.node, cst.FunctionDef):

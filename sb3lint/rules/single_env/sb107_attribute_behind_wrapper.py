@@ -104,7 +104,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 def _fix(analysis: Analysis, access: Access, in_core: bool, editor: Editor) -> Fix:
     node = expect(access.site.node, cst.Attribute)
-    require(all(each.holder is not None for each in analysis.at(node, Access)))
+    visits = analysis.at(node, Access)
+    require(all(map(_is_of_the_core, visits)) if in_core else all(each.holder for each in visits))
     updates = isinstance(editor.parent(node), cst.AugAssign)
     if in_core:
         editor.before(node.attr, "unwrapped.")
@@ -112,3 +113,10 @@ def _fix(analysis: Analysis, access: Access, in_core: bool, editor: Editor) -> F
         require(access.written is None and not updates)
         editor.replace(node.attr, f"get_wrapper_attr({editor.quoted(access.name, node)})")
     return editor.fix("Reach through the wrappers", safe=access.written is None and not updates)
+
+
+def _is_of_the_core(access: Access) -> bool:
+    """The innermost env has the attribute, or else is not known and no wrapper has it."""
+    env = access.owner
+    is_missing = access.found is False and access.holder is None
+    return isinstance(env, Env) and (is_missing or (access.holder or env) is env.core)

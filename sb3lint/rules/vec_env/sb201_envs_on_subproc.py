@@ -62,7 +62,6 @@ from sb3lint.analysis.values import VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes import workers
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.knowledge import symbols
 from sb3lint.rules.base import Report
 from sb3lint.rules.vec_env import envs_lists
 from sb3lint.rules.wording import place, receiver
@@ -107,7 +106,7 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: VecEnv, editor: Editor) -> 
     safe = True
     if attribute.attr.value == "unwrapped":
         inner = expect(editor.parent(attribute), cst.Attribute)
-        if _is_shadowed(analysis, vec, inner.attr.value):
+        if workers.is_shadowed(analysis, vec, inner.attr.value):
             # A wrapper would answer first, so the whole env has to be copied across.
             require(not syntax.call_of(editor.document, inner))
             safe = False
@@ -118,14 +117,5 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: VecEnv, editor: Editor) -> 
         workers.assign_inside(editor, envs.value, attribute, indices)
         return editor.fix("Set it through `env_method`", safe=False)
     call = workers.reach(editor, envs.value, attribute, indices)
-    safe &= call is None or workers.takes_plain_values(analysis, call)
+    safe &= workers.is_as_good_as_the_original(analysis, editor, vec, attribute)
     return editor.fix(f"Use `{'env_method' if call else 'get_attr'}`", safe=safe)
-
-
-def _is_shadowed(analysis: Analysis, vec: VecEnv, name: str) -> bool:
-    if not vec.envs:
-        monitor = symbols.by_key("stable_baselines3.Monitor")
-        return monitor is None or name in monitor.attributes or name.startswith("_")
-    wrappers = [layer for env in vec.envs for layer in env.layers[:-1]]
-    unreachable = name.startswith("_") and analysis.versions.sb3.version < (2, 4)
-    return any(unreachable or layer.has_own(name) is not False for layer in wrappers)

@@ -83,7 +83,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"{introduce(analysis, batch.origin, vec)}: reset() returns the observations alone, so"
             f" unpacking {effect}. Write `obs = ...reset()`",
             raises="ValueError",
-            fix=partial(_fix, analysis, event.site.node),
+            fix=partial(
+                _fix, analysis, event.site.node, vec, _is_indexed_as_infos(analysis, second)
+            ),
             subject=vec,
             basis=(event.site.node, batch),
         )
@@ -93,13 +95,15 @@ def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
     return any(use.purpose == "mapping" for use in analysis.uses(second))
 
 
-def _fix(analysis: Analysis, target: cst.CSTNode, editor: Editor) -> Fix:
+def _fix(
+    analysis: Analysis, target: cst.CSTNode, vec: VecEnv, as_dict: bool, editor: Editor
+) -> Fix:
     owner = syntax.receiver(unpacking.assignment_to(editor, target).value)
-    vec = (
-        editor.text(owner)
-        if owner and not any(isinstance(n, cst.Call) for n in walk(owner))
-        else ""
-    )
-    has_infos = vec and analysis.versions.sb3.version >= (2,)
-    unpacking.keep_first(editor, target, f"{vec}.unwrapped.reset_infos" if has_infos else "")
-    return editor.fix("Assign the observations alone", safe=True)
+    infos = ""
+    repeatable = owner is not None and not any(isinstance(n, cst.Call) for n in walk(owner))
+    if owner is not None and repeatable and analysis.versions.sb3.version >= (2,):
+        # A wrapper has a `reset_infos` of its own, which stays empty.
+        base = "" if vec.inner is None and not vec.vague else ".unwrapped"
+        infos = f"{editor.text(owner)}{base}.reset_infos{'[0]' * as_dict}"
+    unpacking.keep_first(editor, target, infos)
+    return editor.fix("Assign the observations alone", safe=not as_dict or vec.size == 1)

@@ -106,5 +106,6 @@ def _fix(analysis: Analysis, access: Access, vec: VecEnv, editor: Editor) -> Fix
     require(not any(isinstance(each, VecEnv) and each.size != 1 for each in owners))
     call = workers.reach(editor, node.value, node)
     in_process = vec.core.is_a("DummyVecEnv")
-    safe = call is None or in_process or workers.takes_plain_values(analysis, call)
+    require(not workers.is_shadowed(analysis, vec, access.name))
+    safe = in_process or workers.is_as_good_as_the_original(analysis, editor, vec, node)
     return editor.fix(f"Use `{'env_method' if call else 'get_attr'}`", safe=safe)

@@ -84,7 +84,7 @@ def _fix(node: cst.CSTNode, given: Given, editor: Editor) -> Fix:
     argument = node.args[0] if isinstance(node, cst.Call) and node.args else expect(node, cst.Arg)
     unmovable = cst.Await | cst.NamedExpr | cst.Yield
     require(not argument.star and not any(isinstance(n, unmovable) for n in walk(argument)))
-    require("super()" not in editor.text(argument))
+    require("super()" not in editor.text(argument) and not given.site.context.scope.is_class)
     dummy = importing.name_for(editor, argument, "stable_baselines3.DummyVecEnv")
     editor.wrap(argument.value, f"{dummy}([lambda: ", "])")
     return editor.fix("Wrap the env in `DummyVecEnv`", safe=argument is node)

@@ -8,7 +8,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Access, Named
+from sb3lint.analysis.events import Access, Call, Named
 from sb3lint.analysis.language import imports
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, VecEnv
@@ -43,7 +43,7 @@ def _successor(analysis: Analysis, name: str) -> tuple[str | None, Removal]:
 
 def _message(analysis: Analysis, package: str, name: str) -> str:
     successor, removal = _successor(analysis, name)
-    way = f"Use `{successor}`" if successor else removal.advice
+    way = ". ".join(filter(None, [successor and f"Use `{successor}`", removal.advice]))
     return f"`{name}` has been gone since {_TITLES[package]} {dotted_version(removal.since)}. {way}"
 
 
@@ -95,7 +95,11 @@ def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:
         if isinstance(node, cst.Arg)
     }
     require(not lost & given)
-    return not any(removal.advice for removal in removals)
+    targets = {(removal.successor or "").rpartition(".")[2] for removal in removals}
+    calls = [call.site.node for call in analysis.events(Call) if call.symbol.name in targets]
+    by_position = (sum(a.keyword is None for a in c.args) for c in calls if isinstance(c, cst.Call))
+    still_bind = not lost or all(count <= 2 for count in by_position)
+    return still_bind and not any(removal.advice for removal in removals)
 
 
 def _fix_removed_import(

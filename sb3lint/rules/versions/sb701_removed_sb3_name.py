@@ -6,6 +6,8 @@ An import or a use of a module, name or attribute that SB3 has moved or removed,
 `common.cmd_util`, `HER`, `logger.record` or `VecNormalize.ret`. The version comes from the
 project's requirements, or from `--sb3-version`.
 
+Names that only Stable Baselines 2 had, such as `PPO2`, count too when imported from SB3.
+
 ## What happens
 
 ```text
@@ -32,7 +34,8 @@ env = make_vec_env("CartPole-v1")
 
 ## Fix
 
-Writes the new module or name. Safe, and offered only where the same thing has moved.
+Writes the new module or name. Safe where the same thing has moved; unsafe for a Stable
+Baselines 2 name.
 
 ## See also
 
@@ -42,8 +45,13 @@ Writes the new module or name. Safe, and offered only where the same thing has m
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
+from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
+from sb3lint.knowledge import symbols
+from sb3lint.knowledge.history import REMOVED_NAMES
+from sb3lint.knowledge.sb2 import SB2_NAMES
 from sb3lint.rules.base import Report
 from sb3lint.rules.versions import removals
 
@@ -51,3 +59,27 @@ from sb3lint.rules.versions import removals
 def check(analysis: Analysis) -> Iterator[Report]:
     yield from removals.of_names(analysis, "stable_baselines3")
     yield from removals.of_attributes(analysis, "stable_baselines3")
+    events = [event for event in analysis.events(Named) if _was_only_in_sb2(event.name)]
+    for statement, named in removals.by_import(events).items():
+        successors = {each.name: SB2_NAMES[_in_sb2(each.name)] for each in named}
+        first, successor = next(iter(successors.items()))
+        yield Report(
+            named[0].site.at(statement),
+            named[0],
+            f"SB3 has no `{first}`: that name is from Stable Baselines 2"
+            + (f". Use `{successor}`" if successor else ""),
+            raises="ImportError",
+            fix=partial(removals.fix_import, statement, successors, False),
+        )
+
+
+def _in_sb2(name: str) -> str:
+    return name.replace("stable_baselines3", "stable_baselines", 1)
+
+
+def _was_only_in_sb2(name: str) -> bool:
+    if not name.startswith("stable_baselines3.") or SB2_NAMES.get(_in_sb2(name), name) == name:
+        return False
+    was_removed = any(f"{name}.".startswith(f"{gone}.") for gone in REMOVED_NAMES)
+    is_constant = name.rpartition(".")[2].isupper() and symbols.lookup(_in_sb2(name)) is None
+    return not (was_removed or is_constant or name in symbols.MODULES or symbols.lookup(name))

@@ -49,7 +49,7 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.events import Make
+from sb3lint.analysis.events import Call, Make
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import string
 from sb3lint.findings import Fix
@@ -64,6 +64,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
     yield from removals.of_names(analysis, "gymnasium")
     yield from removals.of_attributes(analysis, "gymnasium")
     version = analysis.versions.gymnasium.version
+    for call in analysis.events(Call) if version >= (1,) else ():
+        if call.symbol.key == "gymnasium.TransformObservation" and call.arguments.lacks(
+            "observation_space"
+        ):
+            message = "TransformObservation has needed `observation_space` since Gymnasium 1.0"
+            yield Report(call.site, call, f"{message}. Pass None if it stays the same", "TypeError")
     for event in analysis.events(Make):
         for name, entry in event.arguments.keywords.items():
             gone = REMOVED_KEYWORDS.get(("make", name))

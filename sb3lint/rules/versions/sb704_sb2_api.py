@@ -62,8 +62,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
     uses_sb3 = analysis.versions.sb3.declared or any(
         e.name.startswith("stable_baselines3") for e in named
     )
-    if uses_sb3 and not analysis.versions.sb2.declared:
-        old = [event for event in named if event.name.partition(".")[0] == "stable_baselines"]
+    old = [event for event in named if event.name.partition(".")[0] == "stable_baselines"]
+    is_own = old and analysis.project.find_module("stable_baselines", analysis.document.path)
+    if uses_sb3 and not is_own and not analysis.versions.sb2.declared:
         for statement, events in removals.by_import(old).items():
             successors = {event.name: SB2_NAMES.get(event.name) for event in events}
             new = [f"`{name}`" for name in successors.values() if name]

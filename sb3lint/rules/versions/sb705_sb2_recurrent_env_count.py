@@ -52,12 +52,10 @@ from sb3lint.analysis.values import (
     Arguments,
     Callback,
     Class,
-    Env,
     External,
     Model,
     Observation,
-    Value,
-    VecEnv,
+    env_count,
     string,
 )
 from sb3lint.rules.base import Report
@@ -68,7 +66,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         trained = _recurrent_env_count(analysis, predict.model)
         observation = predict.prediction.observation
         given = (
-            _count(predict.env)
+            env_count(predict.env)
             if isinstance(observation, Observation) and observation.is_whole
             else None
         )
@@ -100,10 +98,6 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 )
 
 
-def _count(env: Value | None) -> int | None:
-    return env.size if isinstance(env, VecEnv) else 1 if isinstance(env, Env) else None
-
-
 def _recurrent_env_count(analysis: Analysis, model: Model) -> int | None:
     if not model.is_sb2:
         return None
@@ -117,4 +111,4 @@ def _recurrent_env_count(analysis: Analysis, model: Model) -> int | None:
     is_lstm = "Lstm" in (string(policy) or "") or (
         symbol and symbol.is_a("stable_baselines.RecurrentActorCriticPolicy")
     )
-    return _count(given.get("env")) if is_lstm else None
+    return env_count(given.get("env")) if is_lstm else None

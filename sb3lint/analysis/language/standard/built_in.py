@@ -218,3 +218,13 @@ def _dict(m: Machine, arguments: Arguments, site: Site) -> Value:
     more = [containers.merge_into(entries, m.content(e.value)) for e in arguments.positional]
     entries.update(arguments.keywords)
     return Mutable(Entries(entries, arguments.open or any(more), site))
+
+
+@models("set")
+def _set(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Mutable(Items("set", (), None, site))
+
+
+@models("collections.Counter", "collections.defaultdict")
+def _self_filling_dict(m: Machine, arguments: Arguments, site: Site) -> Value:
+    return Mutable(Entries({}, True, site))
