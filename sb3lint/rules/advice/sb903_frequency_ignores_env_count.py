@@ -2,8 +2,8 @@
 
 ## What it finds
 
-An `EvalCallback` or `CheckpointCallback` used with several envs, whose frequency does not take
-their number into account.
+An `EvalCallback` or `CheckpointCallback` used with several envs, whose frequency is a plain number.
+One that is computed is left alone.
 
 ## What happens
 

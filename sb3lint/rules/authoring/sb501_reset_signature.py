@@ -48,8 +48,9 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 
 ## Fix
 
-Adds the missing parameters and passes the seed on. Safe when the method does not already use those
-names for something else.
+Adds the missing parameters and passes the seed on. Safe, unless it passes them to another `reset`
+of yours that does not take them. There is no fix if the method already uses those names for
+something else.
 
 ## See also
 

@@ -52,8 +52,9 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 
 ## Fix
 
-Adds the info to the returned value, or removes it in a VecEnv wrapper. Safe when every caller that
-relies on the old form is changed with it; otherwise unsafe.
+Adds the info to the returned value, or removes it in a VecEnv wrapper. Safe when no code of yours
+uses what this `reset` returns; otherwise unsafe, because callers must change too. There is no fix
+for a `reset` that returns nothing, or a pair inside a pair.
 
 ## See also
 

@@ -47,8 +47,9 @@ PPO("MlpPolicy", Scaled(gym.make("CartPole-v1"))).learn(10_000)
 
 ## Fix
 
-Returns `terminated` and `truncated` in place of `done`. Always unsafe: only you know whether an
-ending is a time limit, and callers that unpack four values must change too.
+Returns `terminated` and `truncated` in place of `done`, with `False` for `truncated` unless `done`
+joins the flags of an inner `step`. On SB3 1.x, it joins the two with `or`. Always unsafe: only you
+know whether an ending is a time limit, and callers that unpack four values must change too.
 
 ## See also
 

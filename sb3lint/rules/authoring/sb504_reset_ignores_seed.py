@@ -50,8 +50,8 @@ class Coin(gym.Env):
 ## Fix
 
 Calls `super().reset(seed=seed)`, or passes `seed` to the wrapped env. Always unsafe: seeded runs
-change. It seeds `self.np_random` only; draws from `random` or `np.random` must be moved to that
-generator.
+change. That seeds `self.np_random` only, so an env that draws from `random` or `np.random` gets no
+fix: move its draws to that generator.
 
 ## See also
 

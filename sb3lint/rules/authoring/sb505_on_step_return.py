@@ -2,8 +2,9 @@
 
 ## What it finds
 
-An `_on_step` with a path that ends without a value or returns None. Abstract methods, the
-callback's other hooks, and projects on SB3 before 2.2.1 are left alone.
+An `_on_step`, or a function given to `learn` as a callback, with a path that ends without a value
+or returns None. Abstract methods, the callback's other hooks, and projects on SB3 before 2.2.1 are
+left alone.
 
 ## What happens
 
@@ -43,7 +44,8 @@ PPO("MlpPolicy", "CartPole-v1").learn(10_000, callback=Progress())
 
 ## Fix
 
-Adds `return True`. Safe when the method never returns a value.
+Adds `return True`. Safe when the method never returns a value, and does not call a parent's
+`_on_step`, whose answer may be the one to return.
 
 ## See also
 

@@ -2,8 +2,8 @@
 
 ## What it finds
 
-A Tuple observation space, a Dict with a Dict or Tuple inside it, or a discrete space whose `start`
-is not 0, in an env that is given to an algorithm.
+A Tuple observation space, a Dict with a Dict or Tuple inside it, a multidimensional MultiDiscrete,
+or a discrete space whose `start` is not 0, in an env that is given to an algorithm.
 
 ## What happens
 

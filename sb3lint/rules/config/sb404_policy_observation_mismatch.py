@@ -3,8 +3,8 @@
 ## What it finds
 
 Dict observations without a MultiInput policy, a MultiInput policy without Dict observations, and a
-Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 to 255. Float images
-are accepted with `policy_kwargs=dict(normalize_images=False)`.
+Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 to 255, and at least
+36 by 36 pixels. Float images are accepted with `policy_kwargs=dict(normalize_images=False)`.
 
 ## What happens
 
@@ -35,8 +35,9 @@ model = PPO("MultiInputPolicy", SimpleMultiObsEnv())
 
 ## Fix
 
-Replaces the policy's name. Safe when only one name fits the observations. There is no fix for an
-image with the wrong type or bounds.
+Replaces the policy's name. Safe when only one name fits the observations, the env is not handed in
+by a caller, and `policy_kwargs` says nothing about the features extractor. There is no fix for an
+image with the wrong type, bounds or size.
 
 ## See also
 

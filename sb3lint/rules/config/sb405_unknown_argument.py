@@ -5,7 +5,7 @@
 A keyword that the algorithm's constructor, `learn` or `predict` rejects, and a key of
 `policy_kwargs`, `features_extractor_kwargs` or `replay_buffer_kwargs` that the policy, extractor or
 buffer rejects. The message gives the nearest name, the place where the keyword belongs, or the
-version that removed it.
+version that added or removed it. Keywords of Stable Baselines 2 are left to SB704.
 
 ## What happens
 
@@ -32,7 +32,8 @@ model = PPO("MlpPolicy", "CartPole-v1", policy_kwargs=dict(net_arch=[64, 64]))
 ## Fix
 
 Renames a keyword that SB3 renamed, such as `mask` to `episode_start` in `predict`. Safe, because
-its meaning is the same. There is no fix for the others.
+its meaning is the same, except in MaskablePPO's `predict`, where `action_masks` may have been
+meant. There is no fix for the others.
 
 ## See also
 

@@ -8,6 +8,10 @@ Values known to be wrong, among them:
 - a float, such as `1e6`, for `buffer_size` or `n_steps`;
 - an `activation_fn` that is an instance, a string or a function such as `F.relu`, not a class;
 - a string for `policy_kwargs` or `learning_rate`, or a list for `train_freq`;
+- `use_sde` without Box actions, or `squash_output` without `use_sde`, for PPO and A2C;
+- `train_freq` in episodes with several envs;
+- `optimize_memory_usage` without `handle_timeout_termination=False`;
+- numbers in place of arrays for `NormalActionNoise`;
 - a dict of options given to `VecNormalize` by position, where it sets `training`.
 
 ## What happens
@@ -40,7 +44,8 @@ model = DQN("MlpPolicy", "CartPole-v1", buffer_size=100_000)
 ## Fix
 
 Writes the value that was plainly meant, such as the integer for a whole float or `nn.ReLU` for
-`nn.ReLU()`. Safe in those cases; there is no fix where a choice has to be made.
+`nn.ReLU()`. Safe where the value is written in the argument itself; unsafe if it comes through a
+variable, which may have other uses. There is no fix where a choice has to be made.
 
 ## See also
 

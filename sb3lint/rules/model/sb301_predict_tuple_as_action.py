@@ -3,7 +3,7 @@
 ## What it finds
 
 An SB3 model's `predict` returns `(action, state)`. This rule reports the whole pair reaching
-`step`, or used as a number, an index or an array. Other libraries' `predict` is left alone.
+`step`, or used as a number, a key or an array. Other libraries' `predict` is left alone.
 
 ## What happens
 

@@ -36,8 +36,9 @@ model.learn(10_000, reset_num_timesteps=False)
 
 ## Fix
 
-Makes the load take effect on the variable. Always unsafe: the program then runs with the saved
-weights or statistics, and other references to the old object do not follow.
+Assigns the result to the variable, passing on a model's env. Where the variable cannot be rebound,
+as with a parameter, a model gets `set_parameters` instead. Always unsafe: the program then runs
+with the saved weights or statistics, and other references to the old object do not follow.
 
 ## See also
 

@@ -42,7 +42,8 @@ for _ in range(100):
 
 ## Fix
 
-Keeps the returned state and passes it to the next call. Always unsafe: the actions change.
+Keeps the returned state and passes it to the next call. An `episode_start` that stays true has no
+fix. Always unsafe: the actions change.
 
 ## See also
 

@@ -3,8 +3,8 @@
 ## What it finds
 
 A MaskablePPO `predict` without `action_masks`, and MaskablePPO given to the `evaluate_policy` or
-`EvalCallback` of `stable_baselines3`, which know nothing of masks. A model trained with
-`use_masking=False` is left alone.
+`EvalCallback` of `stable_baselines3`, which know nothing of masks. Left alone: a program that
+trains with `use_masking=False`, and a `predict` whose other branch passes the masks.
 
 ## What happens
 

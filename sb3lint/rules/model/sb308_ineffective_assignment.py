@@ -5,7 +5,7 @@
 An assignment to a model's `learning_rate`, `buffer_size`, `policy_kwargs`,
 `exploration_initial_eps`, `exploration_final_eps` or `exploration_fraction`, or to
 `exploration_rate` before more training. One followed by `_setup_lr_schedule()`, `_setup_model()` or
-`save` is left alone.
+`save` is left alone, as is code that also sets the schedule, buffer or policy itself.
 
 ## What happens
 

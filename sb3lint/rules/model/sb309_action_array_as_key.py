@@ -40,7 +40,8 @@ env.step(int(action))
 
 ## Fix
 
-Wraps the action in `int()`. Safe when it is known to be a single Discrete action.
+Wraps the action in `int()`. Safe, unless the key is a function's parameter, for which other callers
+may pass other things.
 
 ## See also
 

@@ -3,9 +3,10 @@
 ## What it finds
 
 A model trained under `VecNormalize` that is run on an env with none, and such a model, or a loaded
-one, run on a new `VecNormalize` with fresh statistics. A saved model is tied to its training run by
-the path given to `save` and `load`. Left alone: `norm_obs=False`, statistics that `EvalCallback`
-syncs, and observations passed through `normalize_obs` by hand.
+one, run on a new `VecNormalize` with fresh statistics. Also an `EvalCallback` whose env has no
+`VecNormalize` while the training env has. A saved model is tied to its training run by the path
+given to `save` and `load`. Left alone: `norm_obs=False`, statistics that `EvalCallback` syncs, and
+observations passed through `normalize_obs` by hand.
 
 ## What happens
 

@@ -5,7 +5,7 @@
 `evaluate_policy` or a `predict` loop on a `VecNormalize` whose `training` is still true.
 `VecNormalize.load` keeps the mode that was saved, and setting `training` on a wrapper further out
 does not reach it. Resumed training, `norm_obs=False` and statistics that `EvalCallback` syncs are
-left alone.
+left alone, as is evaluation inside a callback. Fresh statistics are left to SB601.
 
 ## What happens
 

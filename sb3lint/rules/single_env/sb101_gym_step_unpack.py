@@ -6,6 +6,8 @@
 whose `step()` returns `obs, reward, terminated, truncated, info`. Passing an env to a model does
 not turn your variable into a VecEnv.
 
+Any other count but five is reported too, without a fix.
+
 Four names are right for a VecEnv, for gym before 0.26 and for an adapter that returns four values.
 Those are left alone, as are `*rest` and guarded fallbacks.
 
@@ -46,7 +48,7 @@ while not done:
 ## Fix
 
 Unpacks five names and adds `done = terminated or truncated`. Safe when the env is known to return
-five values on every path. Unsafe where the code reads `info["TimeLimit.truncated"]`, which single
+five values on every path. Unsafe where the file reads `info["TimeLimit.truncated"]`, which single
 envs no longer set, or where the gym version is only assumed.
 
 ## See also

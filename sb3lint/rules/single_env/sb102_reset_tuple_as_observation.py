@@ -2,8 +2,8 @@
 
 ## What it finds
 
-The whole result of a single env's `reset()` reaching a `predict()` call, or used as an array. A
-pair that is taken apart, type-checked or overwritten first is left alone.
+The whole result of a single env's `reset()` reaching a `predict()` call, or used as an array or a
+key. A pair that is taken apart, type-checked or overwritten first is left alone.
 
 ## What happens
 

@@ -34,7 +34,8 @@ obs, info = env.reset(seed=42)
 
 ## Fix
 
-Passes the seed to `reset(seed=...)`. Unsafe, because a reset also starts a new episode.
+Passes the seed to a `reset()` in the next statement, or else turns the call into `reset(seed=...)`.
+Unsafe, because a reset also starts a new episode.
 
 ## See also
 

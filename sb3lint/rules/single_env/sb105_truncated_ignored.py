@@ -8,7 +8,8 @@ An episode loop, on an env that is known to truncate, that
 - unpacks `obs, reward, done, info, _`, which puts `truncated` in `info`; or
 - tests `not done or truncated`, which means `(not done) or truncated`.
 
-A later `break` that covers truncation is enough.
+A later `break` that covers truncation is enough, and a loop that is not known to outlast the time
+limit is left alone.
 
 ## What happens
 

@@ -52,8 +52,9 @@ env.unwrapped.set_wind(2.0)
 
 ## Fix
 
-Inserts `.unwrapped`. Safe for reads and calls, which could only have raised. Redirecting a write
-changes what the env does, so it is never a safe fix.
+Inserts `.unwrapped`, or uses `get_wrapper_attr()` to read a name that belongs to an inner wrapper.
+Safe for reads and calls, which could only have raised. Redirecting a write changes what the env
+does, so it is never a safe fix.
 
 ## See also
 

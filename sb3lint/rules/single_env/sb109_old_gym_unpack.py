@@ -3,8 +3,9 @@
 ## What it finds
 
 Five names for `step()`, or `obs, info` for `reset()`, on an env that keeps the old protocol: one
-from gym before 0.26, which SB3 1.x requires, or a class of yours that returns four values. Nothing
-is reported when the gym version is unknown.
+from gym before 0.26, which SB3 1.x requires, or a class of yours that returns four values. Where
+the gym version is unknown, gym's own envs are not reported. A class that owes the new protocol gets
+SB502 or SB503 instead.
 
 ## What happens
 

@@ -43,7 +43,8 @@ obs, info = env.reset()
 
 ## Fix
 
-Calls the factory. Unsafe: it may need arguments, and every call makes another env.
+Calls the factory, where the variable is assigned if there is one. Unsafe: it may need arguments,
+and every call makes another env.
 
 ## See also
 

@@ -40,8 +40,10 @@ if __name__ == "__main__":
 ## Fix
 
 Rewrites a read to `get_attr()`, a call to `env_method()` and `len(vec_env.envs)` to
-`vec_env.num_envs`. These are safe. Values cross the process boundary as copies, so a call with
-mutable arguments is unsafe, and there is no fix where the result would be mutated.
+`vec_env.num_envs`. These are safe, except that values cross the process boundary as copies: the fix
+is unsafe if a call has arguments that may be mutable, or if the result goes to a function that may
+change it. An assignment becomes `env_method("set_wrapper_attr", ...)`, which is unsafe and needs
+Gymnasium 1.0. There is no fix where the result is mutated, or for a loop over `.envs`.
 
 ## See also
 

@@ -5,8 +5,8 @@
 `reset()` called in reaction to a VecEnv's done flags. A VecEnv has already reset the env that
 finished, and the observation from `step()` is the first of the new episode.
 
-Left alone: the first reset, one that opens each episode or answers another event, and one that
-applies a pending `seed()`.
+Left alone: the first reset, one that opens each episode or answers another event, one that applies
+a pending `seed()`, and one on a VecEnv class of your own.
 
 ## What happens
 
@@ -44,8 +44,9 @@ for _ in range(100):
 
 ## Fix
 
-Removes the reset and keeps the bookkeeping around it. Unsafe: the extra reset drew random numbers,
-so seeded trajectories change.
+Removes the reset, or puts the observation from `step()` in its place, and keeps the bookkeeping
+around it. An `if` that held nothing else goes too. Unsafe: the extra reset drew random numbers, so
+seeded trajectories change.
 
 ## See also
 

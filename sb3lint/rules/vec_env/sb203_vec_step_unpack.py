@@ -35,7 +35,9 @@ obs, rewards, dones, infos = vec_env.step([0])
 ## Fix
 
 Unpacks four values. Flags that the code goes on to read are rebuilt from the done flags and each
-info's `"TimeLimit.truncated"`. Safe when the receiver is a VecEnv on every path.
+info's `"TimeLimit.truncated"`. Safe when the receiver is a VecEnv on every path. Unsafe for
+`obs, reward, done, info, _`, where the fourth name is taken to mean the infos and the last is
+dropped.
 
 ## See also
 

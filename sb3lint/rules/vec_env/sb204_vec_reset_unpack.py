@@ -37,7 +37,8 @@ obs = vec_env.reset()
 ## Fix
 
 Assigns the whole result to the observation, and takes the infos from `reset_infos` if they are
-used. Safe when the receiver is a VecEnv on every path.
+used. Safe when the receiver is a VecEnv on every path. Infos that are read as one dict become the
+first env's, which is unsafe unless there is only one.
 
 ## See also
 

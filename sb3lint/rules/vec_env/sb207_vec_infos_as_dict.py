@@ -2,9 +2,9 @@
 
 ## What it finds
 
-`infos["key"]` or `infos.get("key")` on the last value of a VecEnv's `step()`, which holds one dict
-for each env, even when there is only one. Gymnasium's own vector envs do return a dict and are left
-alone.
+`infos["key"]`, `infos.get("key")` or `"key" in infos` on the last value of a VecEnv's `step()`,
+which holds one dict for each env, even when there is only one. Gymnasium's own vector envs do
+return a dict and are left alone.
 
 ## What happens
 
@@ -39,8 +39,8 @@ print(infos[0].get("episode"))
 
 ## Fix
 
-Inserts `[0]`. Safe when the VecEnv is known to hold one env. With more, only you can say which is
-meant.
+Inserts `[0]`, if the VecEnv is known to hold one env: with more, only you can say which is meant.
+Safe, except in a test with `in`, which was always false and can now be true.
 
 ## See also
 

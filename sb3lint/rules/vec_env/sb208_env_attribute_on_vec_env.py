@@ -50,8 +50,9 @@ vec_env.env_method("set_wind", 2.0)
 
 ## Fix
 
-Rewrites a read to `get_attr("x")[0]` and a call to `env_method("method", ...)[0]`. Safe when the
-VecEnv is known to hold one env.
+Rewrites a read to `get_attr("x")[0]` and a call to `env_method("method", ...)[0]`. It needs a
+VecEnv that is known to hold one env. Safe, unless that env is in another process and it may matter
+that values are copied. There is no fix for a write, or where the result is mutated.
 
 ## See also
 

@@ -2,8 +2,8 @@
 
 ## What it finds
 
-A VecEnv passed to `Monitor`, a Gymnasium wrapper or `check_env()`. Wrap or check each env before it
-is vectorized, or use the matching Vec wrapper.
+A VecEnv passed to `Monitor`, a Gymnasium wrapper or `check_env()`, or returned by the factory of
+another VecEnv. Wrap or check each env before it is vectorized, or use the matching Vec wrapper.
 
 ## What happens
 

@@ -36,7 +36,7 @@ vec_env = VecNormalize(DummyVecEnv([lambda: env]))
 ## Fix
 
 Wraps the argument in `DummyVecEnv([lambda: ...])` and adds the import. Safe when the argument is a
-single env on every path.
+single env on every path; unsafe for a Vec wrapper of your own.
 
 ## See also
 

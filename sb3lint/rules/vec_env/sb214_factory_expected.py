@@ -3,7 +3,8 @@
 ## What it finds
 
 An env instance passed to `make_vec_env()`, `DummyVecEnv` or `SubprocVecEnv`, which call what they
-are given. Also a factory that returns an env class or another factory instead of an env.
+are given. Also a factory that returns an env class or another factory instead of an env, and a lone
+factory where a list of them is needed.
 
 ## What happens
 
@@ -32,8 +33,9 @@ vec_env = DummyVecEnv([lambda: gym.make("CartPole-v1")])
 
 ## Fix
 
-Puts `lambda:` before an instance, or calls what the factory returned. Unsafe: the env is made at
-another time, and each worker needs an instance of its own (SB215).
+Puts `lambda:` before an instance, puts a lone factory in a list, or calls what the factory
+returned. Unsafe: the env is made at another time, and each worker needs an instance of its own
+(SB215).
 
 ## See also
 

@@ -3,7 +3,8 @@
 ## What it finds
 
 A `TimeLimit` outside a `Monitor`, also as the `wrapper_class` of `make_vec_env()`, which adds its
-`Monitor` first. Another `Monitor` further out makes it harmless.
+`Monitor` first. Another `Monitor` further out makes it harmless, as does a `VecMonitor`, or an env
+that always ends by the limit.
 
 ## What happens
 

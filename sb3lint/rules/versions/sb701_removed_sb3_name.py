@@ -34,8 +34,8 @@ env = make_vec_env("CartPole-v1")
 
 ## Fix
 
-Writes the new module or name. Safe where the same thing has moved; unsafe for a Stable
-Baselines 2 name.
+Writes the new module or name. Safe where the same thing has moved; unsafe where its successor works
+differently, and for a Stable Baselines 2 name. A name with no successor has no fix.
 
 ## See also
 

@@ -3,8 +3,9 @@
 ## What it finds
 
 A wrapper, module or env id that Gymnasium has renamed or removed, such as `FrameStack`,
-`GrayScaleObservation`, `wrappers.Monitor` or `LunarLander-v2`. The version comes from the project's
-requirements, or from `--gymnasium-version`.
+`GrayScaleObservation`, `wrappers.Monitor` or `LunarLander-v2`. Also a keyword that `make()` has
+lost, and `TransformObservation` without the `observation_space` that Gymnasium 1.0 needs. The
+version comes from the project's requirements, or from `--gymnasium-version`.
 
 ## What happens
 
@@ -33,8 +34,9 @@ env = gym.wrappers.FrameStackObservation(gym.make("CartPole-v1"), 4)
 
 ## Fix
 
-Writes the new name. Safe for a renamed wrapper when the call's keywords still bind. Unsafe for an
-id, because a new version of an env behaves differently.
+Writes the new name. Safe for a renamed wrapper that works as before; there is no fix if the file
+uses a keyword that it has lost. Unsafe for an id, because a new version of an env behaves
+differently.
 
 ## See also
 

@@ -3,7 +3,8 @@
 ## What it finds
 
 Imports from `stable_baselines`, and SB2 keywords such as `cliprange`, `lam`, `noptepochs` and
-`nminibatches` given to an SB3 algorithm. A project that really uses SB2 is left alone.
+`nminibatches` given to an SB3 algorithm. Imports are reported only if the project uses SB3 and does
+not declare `stable-baselines` as a dependency.
 
 ## What happens
 
