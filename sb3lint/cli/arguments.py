@@ -62,7 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
 def _fixing(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("fixing")
     _switch(group, "--fix", "apply the safe fixes")
-    _switch(group, "--unsafe-fixes", "include the fixes that may change what working code does")
+    _switch(group, "--unsafe-fixes", "with --fix or --diff, also fixes that may change behaviour")
     _switch(group, "--diff", "show the changes as a diff, and write nothing")
 
 
@@ -96,7 +96,7 @@ def _new_only(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("only what is new")
     group.add_argument("--baseline", metavar="FILE", help="hide the findings recorded in FILE")
     group.add_argument(
-        "--changed-since", metavar="REV", help="report only what changes since git's REV caused"
+        "--changed-since", metavar="REV", help="report only findings that are new since git's REV"
     )
 
 
@@ -116,7 +116,7 @@ def _output(parser: argparse.ArgumentParser) -> None:
 def _speed(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("speed")
     group.add_argument(
-        "-j", "--jobs", type=int, metavar="N", help="use N processes (default: as many as pay)"
+        "-j", "--jobs", type=int, metavar="N", help="use N processes (default: by code size)"
     )
     group.add_argument(
         "--no-cache", action="store_true", default=None, help="neither read nor write the cache"

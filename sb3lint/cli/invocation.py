@@ -29,6 +29,8 @@ class Invocation:
             self.base = Path.cwd()
         except OSError as error:
             raise UsageError(f"cannot use the working directory: {error.strerror}") from None
+        if flags.paths[:1] == ["check"] and not os.path.lexists("check"):  # a habit from Ruff
+            raise UsageError("`check` is neither a path nor a subcommand: use `sb3lint [PATH ...]`")
         self.stdin_path: Path | None = None
         if "-" in flags.paths or flags.stdin_filename is not None:
             if set(flags.paths) - {"-"}:

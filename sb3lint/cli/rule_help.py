@@ -14,6 +14,10 @@ from sb3lint.rules.catalogue import RULES, RuleInfo
 
 
 def explain(invocation: Invocation) -> int:
+    wanted = invocation.flags.explain.upper()
+    family = [rule for code, rule in RULES.items() if code.startswith(wanted)]
+    if wanted and family and wanted not in RULES:
+        return _list(invocation, family)
     rule = find_rule(invocation.flags.explain)
     if invocation.flags.output_format == "json":
         return _write_json(_describe(rule))
@@ -30,12 +34,16 @@ def explain(invocation: Invocation) -> int:
 
 
 def list_rules(invocation: Invocation) -> int:
+    return _list(invocation, list(RULES.values()))
+
+
+def _list(invocation: Invocation, rules: list[RuleInfo]) -> int:
     if invocation.flags.output_format == "json":
-        return _write_json([_describe(rule) for rule in RULES.values()])
+        return _write_json([_describe(rule) for rule in rules])
     color = console.wants_color(invocation.flags.color, sys.stdout)
-    width = max(len(rule.name) for rule in RULES.values())
+    width = max(len(rule.name) for rule in rules)
     lines = []
-    for rule in RULES.values():
+    for rule in rules:
         tags = [
             tag for tag, holds in (("fix", rule.has_fix), ("opt-in", not rule.default)) if holds
         ]

@@ -81,6 +81,18 @@ def test_explain_and_list_rules(command):
     assert [rule["code"] for rule in listed if not rule["default"]][:2] == ["SB002", "SB901"]
 
 
+def test_explain_lists_the_rules_of_a_prefix(command):
+    listed = [line.split()[0] for line in command("--explain", "sb2").out.splitlines()]
+    assert listed == [code for code in RULES if code.startswith("SB2")]
+
+
+def test_check_is_not_a_subcommand_but_may_be_a_folder(project, command):
+    project({"a.py": "x = 1\n"})
+    assert "subcommand" in command("check", ".").err
+    project({"check/b.py": "x = 1\n"})
+    assert "Checked 1 file" in command("check").out
+
+
 def test_version(command, capsysbinary):
     with pytest.raises(SystemExit, match="0"):
         command("--version")
