@@ -18,15 +18,16 @@ def is_known(value: Value) -> bool:
     return not is_none(value)
 
 
+def _could_drive(call: cst.Call) -> bool:
+    """An env's `step` takes one argument; an optimizer's takes none, and a plot's several."""
+    is_step = isinstance(call.func, cst.Attribute) and call.func.attr.value == "step"
+    return len(call.args) == 1 or not is_step
+
+
 def driving_calls(analysis: Analysis) -> dict[cst.CSTNode, bool]:
     """For each such method that the file's own code looks up, whether its receiver is known."""
     calls = [node for node in analysis.seen if isinstance(node, cst.Call)]
-    # With no argument, `step` is an optimizer's or a simulator's.
-    called = {
-        c.func
-        for c in calls
-        if c.args or (isinstance(c.func, cst.Attribute) and c.func.attr.value == "reset")
-    }
+    called = {call.func for call in calls if _could_drive(call)}
     return {
         node: any(map(is_known, analysis.values_at(node)))
         for node, visits in analysis.seen.items()

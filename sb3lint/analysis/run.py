@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -46,6 +46,7 @@ class Analysis:
         """It rests on a library name that the file never imports."""
         self.seen = machine.seen
         self._events: dict[type[Event], list[Event]] = defaultdict(list)
+        self._by_node: dict[type[Event], dict[cst.CSTNode, list[Event]]] = {}
         self._order = {event: index for index, event in enumerate(machine.events)}
         for event in machine.events:
             self._events[type(event)].append(event)
@@ -60,11 +61,12 @@ class Analysis:
     def before(self, event: Event, kind: type[E]) -> list[E]:
         return [other for other in self.events(kind) if self._order[other] < self._order[event]]
 
-    def first(self, events: Iterable[Event]) -> Event | None:
-        return min(events, key=self._order.__getitem__, default=None)
-
     def at(self, node: cst.CSTNode, kind: type[E]) -> list[E]:
-        return [event for event in self.events(kind) if event.site.node is node]
+        if kind not in self._by_node:
+            self._by_node[kind] = defaultdict(list)
+            for event in self.events(kind):
+                self._by_node[kind][event.site.node].append(event)
+        return self._by_node[kind].get(node, [])  # type: ignore[return-value]
 
     def values_at(self, node: cst.CSTNode) -> list[Value]:
         """All that an attribute's owner, a call's result, an argument or an unpacking may be."""

@@ -71,7 +71,9 @@ class Test:
                     subject.turn.obscured = True
                 elif subject.tracked and not isinstance(subject, Info):
                     m.store.note_test_of([subject])
-        controls = m.context.controls + self.conditions
+        controls = m.context.controls + tuple(
+            c for c in self.conditions if c is not m.is_main.condition
+        )
         m.context = m.context._replace(controls=controls, doubtful=doubtful)
         episodes.notice(m, self.conditions, self.site)
 

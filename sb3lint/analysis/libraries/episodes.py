@@ -99,13 +99,16 @@ def _ended(m: Machine, vec: VecEnv, site: Site) -> Turn | None:
     if turn := _surely_ended(m, vec):
         return turn
     ended = [each.turn for each in standing(m, vec) if each.outcome != RUNNING]
-    # A loop that breaks on done, and also has a step limit, is meant to play the episode out.
-    left_on_done = [
-        turn
-        for turn in ended
-        if (loop := turn.site.loop) and not site.within(loop) and loop.is_left_on_done
-    ]
-    return left_on_done[0] if left_on_done else None
+    return next((turn for turn in ended if _is_played_out(turn, vec, site)), None)
+
+
+def _is_played_out(turn: Turn, vec: VecEnv, site: Site) -> bool:
+    """Whether `site` follows a loop that is left on done, before any limit of its own."""
+    loop = turn.site.loop
+    if loop is None or site.within(loop) or not loop.is_left_on_done or loop.has_opaque_end:
+        return False
+    horizons = [endings(env).horizon or math.inf for env in vec.envs] or [math.inf]
+    return loop.counted >= max(horizons)
 
 
 def note_stored(value: Value, site: Site) -> None:

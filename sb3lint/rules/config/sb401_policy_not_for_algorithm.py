@@ -6,6 +6,8 @@ A policy name that the algorithm does not know, a policy class of another algori
 instance in place of a class. LSTM policies need `RecurrentPPO` from sb3-contrib, which takes no
 others.
 
+Where options choose both the algorithm and the policy, one pairing that fits is enough.
+
 ## What happens
 
 An unknown name raises at construction:
@@ -57,8 +59,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         entry, model = setup.arguments.keywords.get("policy"), setup.model
         if entry is None or model.facts is None or not settings.is_stock(model):
             continue
-        for policy in options(entry.value):
-            if problem := _problem(analysis, model, model.facts, policy):
+        problems = [_problem(analysis, model, model.facts, each) for each in options(entry.value)]
+        if all(problems) or not settings.is_left_to_options(analysis, setup):
+            for problem in filter(None, problems):
                 yield Report(entry.site, setup, problem, raises="ValueError")
 
 
@@ -85,7 +88,9 @@ def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Va
         if "Lstm" in alias and not model.is_a("RecurrentPPO"):
             way = "LSTM policies need `RecurrentPPO` from sb3_contrib"
         return f'{name} has no policy "{alias}". {way}'
-    symbol = policy.symbol if isinstance(policy, Class | External | Instance) else None
+    if not isinstance(policy, Class | External | Instance):
+        return None
+    symbol = policy.symbol
     if symbol is None or symbol.role != "policy" or model.symbol is None:
         return None
     if isinstance(policy, Instance):
@@ -95,5 +100,6 @@ def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Va
         return f"{name} cannot drive a recurrent policy. Use `RecurrentPPO` from sb3_contrib"
     is_anothers = any(symbol.is_a(*others) for others in POLICY_BASES.values())
     if bases and is_anothers and not symbol.is_a(*bases):
-        return f"{symbol.name} is another algorithm's policy, which {name} cannot use. {way}"
+        own = policy.name.rpartition(".")[2]
+        return f"{own} is another algorithm's policy, which {name} cannot use. {way}"
     return None

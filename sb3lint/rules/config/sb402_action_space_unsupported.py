@@ -7,6 +7,8 @@ TQC and CrossQ need Box; MaskablePPO cannot take Box. Also those that no algorit
 Dict, a Box with infinite bounds, a multidimensional MultiDiscrete or MultiBinary, and a `start`
 other than 0.
 
+Where options choose both the algorithm and the env, one pairing that fits is enough.
+
 ## What happens
 
 Most fail at construction:
@@ -49,7 +51,7 @@ from collections.abc import Iterator
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Space, options
-from sb3lint.knowledge.schema import SpaceFacts
+from sb3lint.knowledge.schema import AlgorithmFacts, SpaceFacts
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm, listed
@@ -67,7 +69,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             if problem := _never_works(space.facts):
                 message = f"SB3 cannot act in {problem}"
                 yield Report(space.origin or setup.site, setup, message, raises="AssertionError")
-            elif kind not in facts.action_spaces:
+            elif kind not in facts.action_spaces and not _may_fit(analysis, setup, facts):
                 yield Report(
                     setup.site,
                     setup,
@@ -78,6 +80,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
                         (space.origin or setup.env.origin, "the action space comes from here")
                     ],
                 )
+
+
+def _may_fit(analysis: Analysis, setup: Setup, facts: AlgorithmFacts) -> bool:
+    spaces = [
+        s for each in settings.alternatives(analysis, setup) for s in options(each.action_space)
+    ]
+    some_fits = any(not isinstance(s, Space) or s.facts.kind in facts.action_spaces for s in spaces)
+    return some_fits and settings.is_left_to_options(analysis, setup)
 
 
 def _never_works(space: SpaceFacts) -> str | None:

@@ -6,6 +6,8 @@ Dict observations without a MultiInput policy, a MultiInput policy without Dict 
 Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 to 255, and at least
 36 by 36 pixels. Float images are accepted with `policy_kwargs=dict(normalize_images=False)`.
 
+Where options choose both the policy and the env, the pairing is left to them.
+
 ## What happens
 
 Construction fails:
@@ -77,6 +79,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         refused = is_dict and string(entry.value) in ("MlpPolicy", "CnnPolicy")
         has_own_extractor = not extra.lacks("features_extractor_class")
         if (has_own_extractor and not refused) or (goals.uses_her(setup.arguments) and not is_dict):
+            continue
+        kinds = {each.observation_space.kind for each in settings.alternatives(analysis, setup)}
+        if len(kinds) > 1 and settings.is_left_to_options(analysis, setup):
             continue
         if found := _mismatch(alias, space.facts, extra.truth("normalize_images", True)):
             problem, prefix = found

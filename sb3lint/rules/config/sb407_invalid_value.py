@@ -129,7 +129,7 @@ def _of_type(model: Model, name: str, entry: Entry) -> Iterator[_Problem]:
     amount, text = number(value), string(value)
     if name in NUMERIC[model.symbol.key] and isinstance(amount, float):
         whole = partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
-        yield _Problem(entry, f"`{name}` must be an int, and {amount:g} is a float", whole)
+        yield _Problem(entry, f"`{name}` must be an int, not a float", whole)
     elif name == "policy_kwargs" and text is not None:
         yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
     elif name == "policy_kwargs" and isinstance(value, Items):

@@ -68,6 +68,17 @@ def is_stock(model: Model) -> bool:
     return model.cls is None or not (model.cls.opaque or any(map(model.cls.find, own)))
 
 
+def is_left_to_options(analysis: Analysis, setup: Setup) -> bool:
+    """Whether options choose the algorithm too, and so pair it with the right env or policy."""
+    algorithms = {each.model.class_name for each in analysis.events(Setup)}
+    return len(algorithms) > 1 or bool(setup.site.context.controls)
+
+
+def alternatives(analysis: Analysis, setup: Setup) -> list[Setup]:
+    """The same construction, with each env that it may be given."""
+    return [each for each in analysis.at(setup.site.node, Setup) if each.model is setup.model]
+
+
 def policy_keywords(setup: Setup) -> Arguments:
     return keywords_in(setup.arguments, "policy_kwargs")
 

@@ -80,7 +80,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 predict.site,
                 predict,
                 "MaskablePPO picks forbidden actions unless it is given the masks. Pass"
-                " `action_masks=`",
+                " `action_masks=`"
+                + ("" if given.lacks("state") else ": the second argument is `state`"),
                 fix=partial(_pass_masks, predict),
                 subject=predict.model,
                 basis=(syntax.callee(predict.site.node), predict.model),

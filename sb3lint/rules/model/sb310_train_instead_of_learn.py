@@ -56,14 +56,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if model.cls or model.presumed or model.settled:
             continue
+        calls, writes = analysis.before(call, MethodCall), analysis.before(call, Access)
         prepared = (
-            any(
-                e.receiver is model and e.name in _PREPARING
-                for e in analysis.events(MethodCall)
-                if e is not call and analysis.first([e, call]) is e
-            )
-            or any(escape.value is model for escape in analysis.before(call, Escape))
-            or any(e.owner is model and e.name == "_logger" for e in analysis.before(call, Access))
+            any(each.receiver is model and each.name in _PREPARING for each in calls)
+            or any(each.owner is model and each.name == "_logger" for each in writes)
+            or any(each.value is model for each in analysis.before(call, Escape))
         )
         if not prepared:
             yield Report(

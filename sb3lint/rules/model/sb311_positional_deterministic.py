@@ -73,8 +73,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             yield Report(
                 state.site,
                 predict,
-                "The second argument of predict() is `state`, so this does not make the actions"
-                " deterministic. Write `deterministic=`",
+                "The second argument of predict() is `state`, so this flag has no effect. Write"
+                " `deterministic=`",
                 fix=partial(_fix, predict, argument),
                 subject=predict.model,
             )

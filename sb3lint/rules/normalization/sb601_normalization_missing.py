@@ -117,7 +117,7 @@ def _on_wrong_statistics(analysis: Analysis, use: ModelUse) -> Iterator[Report]:
                 use,
                 "This VecNormalize starts from fresh statistics, so the trained model"
                 f" ({place(analysis, use.site)}) sees inputs on the wrong scale. Use"
-                " `VecNormalize.load`",
+                " `VecNormalize.load` or `sync_envs_normalization`",
                 subject=use.model,
             )
     elif _is_raw(use.env) and (trained := _trained_under(analysis, use)):

@@ -5,6 +5,8 @@
 `VecNormalize(...)` or `VecNormalize.load(...)` given an env that is already normalized. `load` adds
 a wrapper; it does not fill in an existing one. A layer with `norm_obs=False` is left alone.
 
+A second wrapper that is never used is left alone.
+
 ## What happens
 
 There is no error. Observations are scaled twice, so the saved statistics are applied to values that
@@ -39,9 +41,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sb3lint.analysis.events import Call
+from sb3lint.analysis.events import Call, Escape, Given, Learn, Predict, Reset, Step
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Arguments, VecEnv, boolean
+from sb3lint.analysis.values import Arguments, Value, VecEnv, boolean, is_none
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place
 
@@ -52,7 +54,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (isinstance(outer, VecEnv) and outer.is_a("VecNormalize") and outer.inner):
             continue
         inner = outer.inner.layer("VecNormalize")
-        if inner is not None and _scales_observations(inner) and _scales_observations(outer):
+        if (
+            inner
+            and all(map(_scales_observations, (inner, outer)))
+            and _may_be_used(analysis, outer)
+        ):
             yield Report(
                 outer.origin,
                 call,
@@ -66,3 +72,13 @@ def _scales_observations(layer: VecEnv) -> bool:
     given = layer.arguments or Arguments()
     was_loaded = not given.keywords
     return was_loaded or given.lacks("norm_obs") or boolean(given.get("norm_obs")) is True
+
+
+def _may_be_used(analysis: Analysis, vec: VecEnv) -> bool:
+    used: list[Value] = [each.env for each in (*analysis.events(Step), *analysis.events(Reset))]
+    used += [each.value for each in analysis.events(Given)]
+    used += [each.value for each in analysis.events(Escape)]
+    frame = vec.origin.frame
+    is_kept = frame.receiver is not None or any(not is_none(value) for _, value in frame.returns)
+    is_fragment = not analysis.events(Learn) and not analysis.events(Predict)
+    return is_kept or is_fragment or any(isinstance(v, VecEnv) and vec in v.layers for v in used)

@@ -54,11 +54,14 @@ from sb3lint.analysis.values import Env
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
+from sb3lint.sources.walk import walk
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for access in analysis.events(Access):
         env, holder = access.owner, access.holder
+        if _fails_first(analysis, access):
+            continue
         if access.written and isinstance(env, Env) and env.fetched and isinstance(holder, Env):
             yield Report(
                 access.site,
@@ -69,6 +72,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_fix, analysis, access.site.node, holder is env.core),
                 subject=env,
             )
+
+
+def _fails_first(analysis: Analysis, access: Access) -> bool:
+    """`.envs` on a SubprocVecEnv raises before anything is set. That is SB201's."""
+    if access.written is None or access.holder is None:
+        return False
+    chain = [node for node in walk(access.site.node) if node is not access.site.node]
+    return any(e.name == "envs" and e.found is False for n in chain for e in analysis.at(n, Access))
 
 
 def _outermost(env: Env) -> str:
