@@ -12,7 +12,7 @@ from sb3lint.project.workspace import Project
 from sb3lint.rules import placement
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.document import Document
-from sb3lint.sources.stack import run_deep
+from sb3lint.sources.stack import collector_paused, run_deep
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Checked:
 
 
 def check_document(document: Document, project: Project, codes: frozenset[str]) -> Checked:
-    return run_deep(_check, document, project, codes)
+    with collector_paused():
+        return run_deep(_check, document, project, codes)
 
 
 def _check(document: Document, project: Project, codes: frozenset[str]) -> Checked:

@@ -72,6 +72,8 @@ class Machine(ABC):
         self.memo: dict[Any, Any] = {}
 
         self.calls: dict[tuple[cst.CSTNode, cst.CSTNode], int] = defaultdict(int)
+        self.fruitless: dict[object, int] = {}
+        """How often calls of each shape have returned nothing of interest."""
         self.foreign_work = 0
         self.work = 0
         """The statements run for the current statement of an entry point."""

@@ -116,8 +116,7 @@ def _imports(document: Document, _: None) -> set[tuple[int, str]]:
 def is_worth_following(
     m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
 ) -> bool:
-    limit = _CHEAP_CONSTRUCTOR if function.name in syntax.CONSTRUCTORS else _CHEAP
-    if syntax.cost(function.origin.document, function.node) <= limit or _decides_protocol(site):
+    if _decides_protocol(site) or _is_cheap_and_telling(m, function, arguments, receiver, site):
         return True
     is_foreign = function.origin.frame.module is not m.main
     if is_foreign and m.foreign_work > _MAX_FOREIGN_WORK:
@@ -130,6 +129,21 @@ def is_worth_following(
     if is_foreign and _stands_alone(m, function, arguments, receiver):
         return False
     return is_relevant(m, function, receiver)
+
+
+def _is_cheap_and_telling(
+    m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
+) -> bool:
+    """Short functions often pass on settings, which is worth knowing near the checked file."""
+    limit = _CHEAP_CONSTRUCTOR if function.name in syntax.CONSTRUCTORS else _CHEAP
+    if syntax.cost(function.origin.document, function.node) > limit:
+        return False
+    if site.frame.module is m.main:
+        return True
+    given = list(arguments.values())
+    if receiver is not None:
+        return receiver.tracked or any(isinstance(each, Const) for each in given)
+    return not given or not all(isinstance(each, Unknown) for each in given)
 
 
 def _stands_alone(

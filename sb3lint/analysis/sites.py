@@ -61,10 +61,6 @@ class Loop:
     def has_opaque_end(self) -> bool:
         return self.length is None or any(c.limit is None and c.turn is None for c in self.cuts)
 
-    @property
-    def has_opaque_count(self) -> bool:
-        return self.length is None or any(c.limit is None and c.counts for c in self.cuts)
-
 
 @dataclass(eq=False, slots=True)
 class Pass:

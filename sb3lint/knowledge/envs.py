@@ -70,6 +70,10 @@ _ATARI_GAMES = """
 """
 
 
+ATARI = EnvFacts(None, SpaceFacts("Discrete", ()), None, None, space_keywords=("continuous",))
+"""What all the games have in common."""
+
+
 def is_atari(name: str) -> bool:
     name = name.rpartition(":")[2]
     match = re.fullmatch(r"(\w+?)(?:-ram)?(?:NoFrameskip|Deterministic)?-v[04]", name)

@@ -9,6 +9,7 @@ from importlib import import_module
 
 import libcst as cst
 
+from sb3lint.analysis.events import Construct, Hook
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.findings import Finding, Related, Span
@@ -114,7 +115,7 @@ def _related(report: Report, anchor: Site) -> Iterator[Related]:
                 f"the {what} {'is declared' if subject.presumed else 'comes from'} here",
             )
         )
-    if not isinstance(report.event.site.node, cst.ClassDef | cst.FunctionDef):
+    if not isinstance(report.event, Construct | Hook) or anchor is not report.at:
         evidence.append((report.event.site, "it goes wrong here"))
     own = _span(anchor)
     shown = {(anchor.document, own.cell, line) for line in range(own.line, own.end_line + 1)}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from sb3lint.sources import limits
 from sb3lint.sources.diagnosis import diagnose
 from sb3lint.sources.lexer import Lexer, LogicalLine, lex
+from sb3lint.sources.stack import collector_paused
 from sb3lint.sources.text import Splice, spliced
 
 if TYPE_CHECKING:
@@ -58,20 +58,15 @@ def _attempt(code: str) -> Module | BaseException:
     if code.startswith("\ufeff"):
         # The file's own mark is gone by now. LibCST would skip a second one; Python does not.
         return SyntaxError("misplaced byte-order mark")
-    # Nothing made here is garbage, and looking for some adds a third to the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         from libcst import parse_module
 
-        return parse_module(code if code.endswith("\n") else code + "\n")
+        with collector_paused():
+            return parse_module(code if code.endswith("\n") else code + "\n")
     except (ImportError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the native parser is not an Exception
         return error
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _respelled(code: str) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -79,3 +81,15 @@ def run_deep(function: Callable[..., _T], *args: Any) -> _T:
         raise thread.error
     result: _T = thread.result
     return result
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many objects and little garbage: looking for some can double its time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()

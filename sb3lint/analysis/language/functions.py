@@ -33,6 +33,9 @@ MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24
 """Within one statement of an entry point. It keeps the work linear in the size of the code."""
 
+_MAX_FRUITLESS_RUNS = 3
+_LONG = 30
+
 _BINDINGS = {
     "builtins.staticmethod": "static",
     "builtins.classmethod": "class",
@@ -154,6 +157,9 @@ def run(
         reason or is_entry or relevance.is_worth_following(m, function, arguments, receiver, site)
     ):
         reason = "has nothing to do with envs or models"
+    shape = _shape(m, function, arguments, receiver)
+    if m.fruitless.get(shape, 0) >= _MAX_FRUITLESS_RUNS and not is_entry:
+        reason = "has been followed often enough with such arguments"
     if reason:
         _forget_effects(m, function, arguments, receiver, site)
         return escapes.opaque_call(
@@ -180,7 +186,18 @@ def run(
     elif not any(isinstance(v, VecEnv) for given in arguments.values() for v in options(given)):
         # A function that is annotated for single envs is often applied to a VecEnv as well.
         result = _as_annotated(m, function, result, frame)
+    if shape is not None and not relevance.matters(m, result):
+        m.fruitless[shape] = m.fruitless.get(shape, 0) + 1
     return result, frame
+
+
+def _shape(m: Machine, function: Function, arguments: Arguments, receiver: Value | None) -> object:
+    """For a long function of another file: what tells one call of it from another."""
+    if function.origin.frame.module is m.main or receiver is not None:
+        return None
+    if syntax.cost(function.origin.document, function.node) < _LONG:
+        return None
+    return (function.node, *(each.kind for each in arguments.values() if each.tracked))
 
 
 def _forget_effects(

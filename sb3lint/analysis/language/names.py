@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import builtins
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.language import imports
-from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.libraries import episodes, presumed
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -22,6 +24,7 @@ from sb3lint.analysis.values import (
     Imported,
     Instance,
     Items,
+    Model,
     Module,
     Mutable,
     Result,
@@ -66,6 +69,9 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
         len(scope.history.get(name, ())) > 1 or isinstance(value, Result | Bundle)
     ):
         return Unknown(f"`{name}` holds different things while the program runs", value.origin)
+    if scope.serial < m.detached and isinstance(value, Model) and _is_dead_code(m, site):
+        # Notebooks keep such functions for the algorithms that they have commented out.
+        return presumed.model(value.origin)
     if m.masked and any(_age(option) < m.masked for option in options(value) if option.tracked):
         return Unknown("was made for the other setting of a switch", value.origin)
     if isinstance(value, Const) and (scope.parent is None or scope.captured):
@@ -73,6 +79,14 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
         if name in syntax.declared(site.document, keyword):
             return Unknown(f"`{name}` is changed by a function", value.origin)
     return value
+
+
+def _is_dead_code(m: Machine, site: Site) -> bool:
+    *_, entry = site.stack()
+    node = entry.node
+    return (
+        isinstance(node, cst.FunctionDef) and syntax.mentions(m.main.source, node.name.value) == 1
+    )
 
 
 def _age(value: Value) -> int:

@@ -307,7 +307,6 @@ def _undecided(name: str, left: Value, right: Value) -> Unknown:
         if isinstance(side, Flags | Instance):
             result.about |= {side}
         if isinstance(side, Count):
-            result.condition.counts = True
             result.condition.limit = number(other)
     if isinstance(left, Unknown) and left is not PLATFORM:
         left.parts[key] = result

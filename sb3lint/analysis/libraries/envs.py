@@ -26,7 +26,7 @@ from sb3lint.analysis.values import (
     string,
 )
 from sb3lint.knowledge import symbols
-from sb3lint.knowledge.envs import ENV_CLASSES, ENV_IDS
+from sb3lint.knowledge.envs import ATARI, ENV_CLASSES, ENV_IDS, is_atari
 from sb3lint.knowledge.schema import Symbol
 
 _MAKE_KEYWORDS = ("id", "max_episode_steps", "disable_env_checker", "autoreset")
@@ -77,7 +77,7 @@ def make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
 def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
     env_id = (string(arguments.get("id")) or "").rpartition(":")[2]
     passed = {k: entry for k, entry in arguments.keywords.items() if k not in _MAKE_KEYWORDS}
-    facts = ENV_IDS.get(env_id)
+    facts = ENV_IDS.get(env_id) or (ATARI if is_atari(env_id) else None)
     limit: Value | None = Const(facts.time_limit) if facts else None
     core: Value | None = None
     if registration := env_id and _registration(m, env_id):

@@ -45,7 +45,6 @@ class Condition:
 
     limit: float | None = None
     """It compares a loop counter with this number."""
-    counts = False
     about: frozenset[Value] = frozenset()
     """It is a test of these values that could not be interpreted."""
     turn: Turn | None = None

@@ -55,7 +55,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Evaluate, Learn, Predict
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Observation, boolean, is_none
+from sb3lint.analysis.values import Arguments, Observation, boolean, is_none
 from sb3lint.findings import Fix
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor, expect, require
@@ -81,7 +81,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 predict,
                 "MaskablePPO picks forbidden actions unless it is given the masks. Pass"
                 " `action_masks=`"
-                + ("" if given.lacks("state") else ": the second argument is `state`"),
+                + (": the second argument is `state`" if _has_positional_state(given) else ""),
                 fix=partial(_pass_masks, predict),
                 subject=predict.model,
                 basis=(syntax.callee(predict.site.node), predict.model),
@@ -98,6 +98,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_use_maskable, at.node, event),
                 subject=event.model,
             )
+
+
+def _has_positional_state(given: Arguments) -> bool:
+    entry = given.keywords.get("state")
+    return (
+        entry is not None and isinstance(entry.site.node, cst.Arg) and not entry.site.node.keyword
+    )
 
 
 def _is_an_option(analysis: Analysis, predict: Predict) -> bool:

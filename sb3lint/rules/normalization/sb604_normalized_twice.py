@@ -79,6 +79,15 @@ def _may_be_used(analysis: Analysis, vec: VecEnv) -> bool:
     used += [each.value for each in analysis.events(Given)]
     used += [each.value for each in analysis.events(Escape)]
     frame = vec.origin.frame
-    is_kept = frame.receiver is not None or any(not is_none(value) for _, value in frame.returns)
+    is_kept = any(not is_none(value) for _, value in frame.returns)
     is_fragment = not analysis.events(Learn) and not analysis.events(Predict)
-    return is_kept or is_fragment or any(isinstance(v, VecEnv) and vec in v.layers for v in used)
+    return (
+        is_kept
+        or is_fragment
+        or any(
+            layer.origin.node is vec.origin.node
+            for v in used
+            if isinstance(v, VecEnv)
+            for layer in v.layers
+        )
+    )
