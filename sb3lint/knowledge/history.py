@@ -56,6 +56,14 @@ GYMNASIUM_FOR_SB3: Mapping[Version, str] = {
 }
 """SB3's major and minor version to the specifier that it requires. SB3 1.x uses old gym."""
 
+LAST_SB3_BEFORE_TORCH: Mapping[Version, Version] = {
+    (1, 11): (1, 5, 0),
+    (1, 13): (2, 0, 0),
+    (2, 3): (2, 4, 1),
+    (2, 8): (2, 8, 0),
+}
+"""A version of torch to the last SB3 that does not require it, oldest first."""
+
 _COMMON = "stable_baselines3.common"
 _WRAPPERS = "gymnasium.wrappers"
 _ONE = (1, 0, 0)

@@ -70,6 +70,8 @@ def _wanted(library: str) -> str:
 def _must_change(declaration: Declaration) -> bool:
     if declaration.library in _SUCCESSORS:
         return True
+    if declaration.library not in _NEWEST:
+        return False
     major, minor, _ = _NEWEST[declaration.library]
     series = [f"{major}.{minor}.{patch}" for patch in range(10)]
     return not any(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from sb3lint.knowledge.history import GYMNASIUM_FOR_SB3, NEWEST, RELEASES
+from sb3lint.knowledge.history import GYMNASIUM_FOR_SB3, LAST_SB3_BEFORE_TORCH, NEWEST, RELEASES
 from sb3lint.project.settings import Settings, parse_version
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def resolve_versions(
         # That tells which SB3 would fit, not that the project uses SB3.
         sb3 = Resolved(_LAST_SB3_FOR_GYM, _implied_by("gym", gym), evidence.names("sb3"), False)
         return Versions(sb3, gym, evidence.ambient("gymnasium"), sb2)
+    sb3 = sb3 or evidence.sb3_of_torch()
     sb3_is_fixed = sb3 is not None
     sb3 = sb3 or evidence.ambient("sb3")
 
@@ -118,6 +119,19 @@ class _Evidence:
         """sb3-contrib is released in step with SB3."""
         contrib = self._from_files("sb3", "sb3-contrib", "")
         return contrib and replace(contrib, source=f"implied by sb3-contrib, {contrib.source}")
+
+    def sb3_of_torch(self) -> Resolved | None:
+        """An unpinned SB3 beside a pinned, older torch is the last release that accepts it."""
+        lines = (line for source in self._sources for line in source if line.library == "torch")
+        pin = next((line for line in lines if line.specifier.startswith("==")), None)
+        if pin is None or not self.names("sb3"):
+            return None
+        torch = _three_parts(pin.specifier)
+        fitting = (sb3 for needed, sb3 in LAST_SB3_BEFORE_TORCH.items() if torch < needed)
+        version = next(fitting, None)
+        return (
+            Resolved(version, f"implied by torch, {pin.source}", True, False) if version else None
+        )
 
     def found(self, library: str) -> Resolved | None:
         if version := self._installed(_DISTRIBUTIONS[library]):

@@ -28,6 +28,7 @@ from sb3lint.analysis.values import (
     Memory,
     Mutable,
     Observation,
+    ResetPair,
     StepResult,
     Turn,
     Unknown,
@@ -113,7 +114,7 @@ def _is_played_out(turn: Turn, vec: VecEnv, site: Site) -> bool:
 
 def note_stored(value: Value, site: Site) -> None:
     for option in options(value):
-        if isinstance(option, Observation) and option.turn.stored_as is None:
+        if isinstance(option, Observation | ResetPair) and option.turn.stored_as is None:
             option.turn.stored_as = site
 
 
@@ -121,6 +122,8 @@ def note_read(m: Machine, value: Value, site: Site) -> None:
     for option in options(value):
         if isinstance(option, Info):
             option.turn.info_read = True
+        elif isinstance(option, ResetPair):
+            option.turn.observation_read = True
         elif isinstance(option, Observation):
             turn = option.turn
             turn.observation_read = True

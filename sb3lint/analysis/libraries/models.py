@@ -36,6 +36,7 @@ from sb3lint.analysis.values import (
     Normalization,
     Observation,
     Prediction,
+    ResetPair,
     Space,
     Text,
     Unknown,
@@ -201,6 +202,7 @@ def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
 def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Value:
     given = arguments.get("observation") or arguments.first() or Unknown()
     m.use(given, "predict", site)
+    given = transform(given, lambda each: each.parts[0] if isinstance(each, ResetPair) else each)
     observed = [each for each in options(given) if isinstance(each, Observation)]
     turn = observed[0].turn if observed else m.last_turn
     in_step = turn is not None and (observed or (turn.site.loop and site.within(turn.site.loop)))

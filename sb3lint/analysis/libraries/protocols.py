@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.language import classes, functions
+from sb3lint.analysis.libraries import episodes
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -63,6 +64,8 @@ def run_hook(
         here = m.site(site.node)
         if instance is not None:
             classes.unsettle(m, instance)
+        if isinstance(instance, Env | VecEnv):
+            episodes.forget(m, instance)
         mark = m.store.mark()
         _, frame = functions.run(m, function, arguments, here, instance, always=True)
         returns = [(at, m.frozen(value)) for at, value in frame.returns] if frame else []

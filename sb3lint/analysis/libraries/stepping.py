@@ -6,7 +6,7 @@ import libcst as cst
 
 from sb3lint.analysis.events import Render, Reset, Step
 from sb3lint.analysis.language import classes, functions
-from sb3lint.analysis.libraries import episodes, protocols
+from sb3lint.analysis.libraries import episodes, protocols, spaces
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -149,6 +149,7 @@ def reset(m: Machine, env: AnyEnv, method: Method, arguments: Arguments, site: S
     if is_pair is None:
         return Unknown("comes from a `reset` whose returns are not all known", env.origin)
     turn.gave_pair = is_pair
+    turn.observation_space = spaces.of(m, env, "observation_space", site)
     return ResetPair(turn) if is_pair else Observation(turn, int(turn.batched))
 
 

@@ -20,6 +20,7 @@ class Turn:
     observation_read = False
     info_read = False
     gave_pair = False
+    observation_space: Value | None = None
     stored_as: Site | None = None
     """The variable that its observation was first given to."""
 

@@ -10,8 +10,8 @@ from functools import cached_property
 from sb3lint.project.inputs import Inputs
 from sb3lint.project.text import decode
 
-LIBRARIES = ("stable-baselines3", "sb3-contrib", "gym", "gymnasium", "stable-baselines")
-MENTION = re.compile(r"gym|baselines|sb3", re.IGNORECASE)
+LIBRARIES = ("stable-baselines3", "sb3-contrib", "gym", "gymnasium", "stable-baselines", "torch")
+MENTION = re.compile(r"gym|baselines|sb3|torch==", re.IGNORECASE)
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 # Most lines are this simple, and importing `packaging` takes longer than checking a script.

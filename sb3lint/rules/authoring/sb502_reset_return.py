@@ -107,6 +107,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
             )
             wrong = all(protocols.is_pair(each) is False for each in options(value))
+            if is_none(value) and isinstance(event.site.node, cst.ClassDef):
+                # Nothing here makes one: it may be a base whose heirs return the pair.
+                continue
             if (
                 wrong
                 and not is_passed_on

@@ -49,6 +49,8 @@ action, _ = model.predict(obs, deterministic=True)
 Writes `obs, _ = env.reset()`, or `env.reset()[0]` where the result cannot be unpacked. Safe when
 the env returns a pair on every path and nothing else uses the value as a pair.
 
+It is unsafe where the pair is indexed with a key that the observation space is not known to have.
+
 ## See also
 
 - [Gymnasium: Env](https://gymnasium.farama.org/api/env/)
@@ -59,12 +61,16 @@ the env returns a pair on every path and nothing else uses the value as a pair.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import ResetPair
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import ResetPair, Space, string
+from sb3lint.findings import Fix
 from sb3lint.fixes import pairs
+from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
@@ -81,6 +87,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(pair, ResetPair) or use.purpose not in _FAILURES:
             continue
         failure, error = _FAILURES[use.purpose]
+        if string(use.key) is not None:
+            failure = "is used as a dict"
         if use.site.catches("AttributeError") or use.site.catches("IndexError"):
             continue
         at = pairs.source(analysis, pair, use)
@@ -91,7 +99,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f" the whole pair {failure}. Write `obs, _ = ...reset()`",
             raises=error,
             evidence=[(use.site, f"the pair {failure} here")],
-            fix=partial(pairs.take_first, analysis, pair, at, "observation"),
+            fix=partial(_fix, analysis, pair, at),
             subject=pair.turn.env,
             basis=(at.node, pair),
         )
+
+
+def _fix(analysis: Analysis, pair: ResetPair, at: Site, editor: Editor) -> Fix:
+    fix = pairs.take_first(analysis, pair, at, "observation", editor)
+    # A key that the observation does not have may have been meant for the info.
+    space = pair.turn.observation_space
+    known = space.children or {} if isinstance(space, Space) else {}
+    keys = {string(use.key) for use in analysis.uses(pair)} - {None}
+    return fix if keys <= known.keys() else replace(fix, safe=False)

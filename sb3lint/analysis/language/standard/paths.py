@@ -49,6 +49,13 @@ def _str(m: Machine, arguments: Arguments, site: Site) -> Value:
     )
 
 
+@models("os.getcwd", "pathlib.Path.cwd")
+def _working_directory(m: Machine, arguments: Arguments, site: Site) -> Value:
+    """A notebook runs in its own folder. A script may be started from anywhere."""
+    document = m.main.source
+    return Const(document.path.parent.as_posix(), site) if document.is_notebook else Text(HOLE)
+
+
 @models("os.path.dirname")
 def _dirname(m: Machine, arguments: Arguments, site: Site) -> Value:
     path = string(arguments.first())
