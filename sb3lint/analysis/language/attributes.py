@@ -27,6 +27,7 @@ from sb3lint.analysis.values import (
     Text,
     Unknown,
     Value,
+    on_platform,
     options,
     string,
 )
@@ -39,12 +40,24 @@ def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
         m.seen[site.node].append((site, owner))
     # An error that a handler catches ends the path of that alternative alone.
     over = m.each if owner.tracked and site.context.handlers else transform
-    return over(owner, lambda option: _read(m, option, name, site))
+    is_mixed = owner.tracked and len({each.kind for each in options(owner)}) > 1
+
+    def read_from(option: Value) -> Value:
+        found = _read(m, option, name, site)
+        if is_mixed and isinstance(option, Instance) and type(found) is Unknown:
+            # Code that takes several kinds of env tells them apart by such attributes.
+            found.about |= {option}
+        return found
+
+    return over(owner, read_from)
 
 
 def _read(m: Machine, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Text) or string(owner) is not None:
         return _of_text(owner, name, site)
+    if name == "metadata" and isinstance(owner, Unknown):
+        # An env that is not known says there what kind it is.
+        return on_platform(site)
     if isinstance(owner, Unknown):
         return m.get(owner, name) or owner.part(name)
     if isinstance(owner, External):

@@ -92,7 +92,12 @@ class Test:
 
         on_platform = any(PLATFORM in unknown.about for unknown in self.unknowns)
         mark = m.store.mark()
-        return m.branch(partial(run, outcome) for outcome in self.ways)
+        exits = len(m.context.frame.exits)
+        result = m.branch(partial(run, outcome) for outcome in self.ways)
+        if on_platform and len(m.context.frame.exits) > exits:
+            # One arm returned, so the rest of the function is the other arm.
+            m.context = m.context._replace(doubtful=True)
+        return result
 
 
 def _forget_since(m: Machine, mark: Mark) -> None:

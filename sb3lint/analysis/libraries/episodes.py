@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import choose, contradict
 from sb3lint.analysis.events import FinalRead, Hook
@@ -221,7 +223,7 @@ def endings(env: Env) -> Endings:
     for layer in reversed(env.layers):
         if hook := layer.hooks.get("step"):
             found.terminates = _may_be_set(hook, 2, found.terminates)
-            found.truncates = _may_be_set(hook, 3, found.truncates)
+            found.truncates = _may_be_set(hook, 3, found.truncates) and not _is_one_flag(hook)
             found.limit = _least(found.limit, _step_limit(hook, 3)) if found.truncates else None
             found.horizon = _step_limit(hook, 2)
             if (
@@ -240,6 +242,14 @@ def endings(env: Env) -> Endings:
             found.limit = _least(found.limit, number(layer.time_limit))
     found.horizon = _least(found.horizon, found.limit)
     return found
+
+
+def _is_one_flag(hook: Hook) -> bool:
+    """Such as `return obs, reward, done, done, info`: either flag tells the whole story."""
+    results = [getattr(at.node, "value", None) for at, _ in hook.returns]
+    tuples = [each.elements for each in results if isinstance(each, cst.Tuple)]
+    flags = [(each[2].value, each[3].value) for each in tuples if len(each) == 5]
+    return bool(flags) and all(one.deep_equals(other) for one, other in flags)
 
 
 def _least(*limits: float | None) -> float | None:

@@ -25,7 +25,7 @@ def env(m: Machine, package: str | None, site: Site) -> Env:
     found.package = package
     found.protocol = protocols.of_package(m, package)
     # Old gym's classes are subclassed with either protocol, and so are Gymnasium's under SB3 1.x.
-    if (package == "gym" and m.versions.gym.assumed) or (
+    if (package == "gym" and m.versions.gym.version >= (0, 26)) or (
         package == "gymnasium" and m.versions.sb3.version < (2,)
     ):
         found.protocol = NO_PROTOCOL

@@ -4,6 +4,8 @@
 
 An `EvalCallback` whose env is the model's own, or another wrapper around the same instance.
 
+One whose first evaluation is not due before training ends is left alone.
+
 ## What happens
 
 Usually there is no error. Each evaluation resets and steps the env in the middle of a training
@@ -46,8 +48,11 @@ from collections.abc import Iterator
 
 from sb3lint.analysis.events import Evaluate
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Instance, VecEnv
+from sb3lint.analysis.values import Arguments, Instance, VecEnv, number
 from sb3lint.rules.base import Report
+
+_DEFAULT_PERIOD = 10_000
+_LONGEST_DEFAULT_ROLLOUT = 2048
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -55,7 +60,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         training = event.learning.env if event.learning else None
         if not (event.callback and isinstance(training, VecEnv) and isinstance(event.env, VecEnv)):
             continue
-        if _simulations(training) & _simulations(event.env):
+        if _simulations(training) & _simulations(event.env) and not _never_runs(event):
             yield Report(
                 event.callback.origin,
                 event,
@@ -69,3 +74,16 @@ def _simulations(vec: VecEnv) -> set[Instance]:
     """A subprocess has its own copy of the env that it is given."""
     inside = vec.envs if vec.core.is_a("DummyVecEnv") else []
     return {vec.core, *(env.core for env in inside)}
+
+
+def _never_runs(event: Evaluate) -> bool:
+    """Training is over, last rollout and all, before the first evaluation is due."""
+    given = event.arguments
+    period = _DEFAULT_PERIOD if given.lacks("eval_freq") else number(given.get("eval_freq"))
+    steps = number(event.learning.arguments.get("total_timesteps")) if event.learning else None
+    set_up = event.model.arguments or Arguments(open=True)
+    rollout = _LONGEST_DEFAULT_ROLLOUT if set_up.lacks("n_steps") else number(set_up.get("n_steps"))
+    if period is None or steps is None or rollout is None:
+        return period is not None and period <= 0
+    is_only_run = event.learning is not None and event.learning.site.loop is None
+    return period <= 0 or (is_only_run and steps + rollout < period)

@@ -75,7 +75,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             yield Report(
                 event.site, event, message, "TypeError", fix=partial(_delay, analysis, event)
             )
-        elif _is_not_yet_an_env(product):
+        elif all(_is_not_yet_an_env(each.product) for each in _results(analysis, event)):
             what = "a class" if isinstance(product, Class | External) else "another function"
             message = f"The factory given to {name} returns {what}, not an env. Call it"
             at = (
@@ -84,6 +84,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 else None
             )
             yield Report(at or event.site, event, message, fix=partial(_call, at or event.site))
+
+
+def _results(analysis: Analysis, event: Factory) -> list[Factory]:
+    """A helper may return an env or a factory, depending on what it is given."""
+    return [each for each in analysis.at(event.site.node, Factory) if each.factory is event.factory]
 
 
 def _is_not_yet_an_env(product: Value | None) -> bool:
