@@ -27,6 +27,7 @@ from sb3lint.analysis.values import (
 )
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.envs import ATARI, ENV_CLASSES, ENV_IDS, is_atari
+from sb3lint.knowledge.history import REMOVED_IDS
 from sb3lint.knowledge.schema import Symbol
 
 _MAKE_KEYWORDS = ("id", "max_episode_steps", "disable_env_checker", "autoreset")
@@ -125,11 +126,26 @@ def _decide_protocol(m: Machine, made: Env, core: Env, arguments: Arguments) -> 
     if boolean(arguments.get("apply_api_compatibility") or arguments.get("new_step_api")):
         made.protocol = expected._replace(step_values=5)
         made.assumes_gym = False
+    elif _may_be_older(m, made, core):
+        made.protocol = NO_PROTOCOL
     elif all(mine in (None, theirs) for mine, theirs in zip(own, expected, strict=True)):
         made.protocol = expected
         made.assumes_gym &= core.cls is None or own != expected
     else:
         made.protocol = NO_PROTOCOL if expected is NEW_PROTOCOL else own
+
+
+def _may_be_older(m: Machine, made: Env, core: Env) -> bool:
+    """Whether an id casts doubt on a gym 0.26 that the project has not itself asked for."""
+    gym = m.versions.gym
+    is_ambient = gym.assumed or gym.source == "installed"
+    if made.package != "gym" or not is_ambient or made.env_id is None or core.cls is not None:
+        return False
+    removal = REMOVED_IDS.get(made.env_id)
+    is_third_party = core.facts is None
+    return gym.version >= (0, 26) and (
+        is_third_party or (removal is not None and removal.since < (1,))
+    )
 
 
 def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site: Site) -> None:

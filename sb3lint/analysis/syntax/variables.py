@@ -22,6 +22,7 @@ from sb3lint.analysis.syntax.nodes import (
 from sb3lint.sources.document import Document
 
 _REMOVING = frozenset({"clear", "pop", "popitem", "remove", "update"})
+_ALIAS = re.compile(r"\b(\w+) = self\.(\w+)\s*$", re.MULTILINE)
 _DRIVING = re.compile(
     r"\.(\w+)\.(?:step|reset|predict|learn|envs|env|model|render|seed|load|get_env|train)\b"
     r"|\b(?:evaluate_policy|EvalCallback|VecNormalize|Monitor)\(\s*(?:[\w.]+,\s*)?self\.(\w+)"
@@ -110,7 +111,9 @@ def declared(document: Document, keyword: str) -> frozenset[str]:
 @remembered
 def driven(document: Document, _: None) -> frozenset[str]:
     """The attributes on which the document calls something that an env or a model has."""
-    return frozenset(name for found in _DRIVING.findall(document.code) for name in found)
+    code = document.code
+    aliased = (name for alias, name in _ALIAS.findall(code) if f"{alias}.step(" in code)
+    return frozenset((*aliased, *(name for found in _DRIVING.findall(code) for name in found)))
 
 
 @remembered

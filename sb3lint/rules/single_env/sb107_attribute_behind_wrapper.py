@@ -83,8 +83,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (isinstance(env, Env) and isinstance(holder, Env) and access.found is False):
             continue
         if access.written is None:
-            effect = f"`{name}` belongs to the {holder.class_name} inside, and wrappers no longer"
-            effect += " forward it"
+            effect = f"`{name}` belongs to the {holder.class_name} inside, and wrappers "
+            effect += "never forward private names" if name[0] == "_" else "no longer forward it"
         elif env.fetched or access.site.frame.receiver is env:
             continue
         else:
