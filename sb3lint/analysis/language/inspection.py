@@ -15,6 +15,7 @@ from sb3lint.analysis.values import (
     Bundle,
     Class,
     Const,
+    Count,
     Entries,
     Env,
     External,
@@ -26,6 +27,8 @@ from sb3lint.analysis.values import (
     Method,
     Observation,
     Partial,
+    Policy,
+    Reward,
     Space,
     Unknown,
     Value,
@@ -73,7 +76,7 @@ def _builtin_type(value: Value) -> str | None:
         return "builtins.tuple" if from_workers else "builtins.list"
     if isinstance(value, Bundle):
         return "builtins.tuple"
-    is_array = isinstance(value, Flags | Action) and value.batched
+    is_array = isinstance(value, Flags | Action | Reward) and value.batched
     return _ARRAY if is_array else None
 
 
@@ -130,7 +133,8 @@ def _is_library_instance(value: Instance, symbol: Symbol, inexact: bool) -> bool
 
 def has_attribute(m: Machine, value: Value, name: str, site: Site) -> Value:
     m.use(value, "type", site)
-    if isinstance(value, External) and value.name.partition(".")[0] in symbols.LIBRARIES:
+    is_library = isinstance(value, External) and value.name.partition(".")[0] in symbols.LIBRARIES
+    if is_library or isinstance(value, Policy):
         return on_platform()
 
     def answer(option: Value) -> bool | None:
@@ -138,7 +142,11 @@ def has_attribute(m: Machine, value: Value, name: str, site: Site) -> Value:
             return members.look_up(m, option, name).found
         if isinstance(option, Bundle):
             return hasattr((), name)
-        if isinstance(option, Flags | Info) and name in ("__len__", "__iter__", "__getitem__"):
+        if isinstance(option, Flags | Info | Reward) and name in (
+            "__len__",
+            "__iter__",
+            "__getitem__",
+        ):
             return option.batched or None
         return (
             hasattr(option.value, name) if isinstance(option, Const) and not option.value else None
@@ -187,6 +195,8 @@ def length(m: Machine, value: Value, site: Site) -> Value:
             size = option.vec.size
         elif isinstance(option, Entries) and not option.open:
             size = len(option.entries)
+        elif isinstance(option, Flags | Info | Reward) and option.batched:
+            return Count(1)
         if size is not None:
             return Const(size, site)
         return option.part("len") if type(option) is Unknown else Unknown()

@@ -107,7 +107,7 @@ def bind(m: Machine, callback: Callback, model: Model, site: Site) -> None:
         turn = Turn(site, env, is_reset=False)
         turn.obscured = True
         episodes.record(m, turn)
-        _, _, known["dones"], known["infos"] = StepResult(turn, 4, Unknown()).parts
+        _, _, known["dones"], known["infos"] = StepResult(turn, 4).parts
     for name, value in (("model", model), ("training_env", env), ("locals", Locals(model, known))):
         m.store.set(callback, name, value)
     for name in syntax.CALLBACK_SET_UP:

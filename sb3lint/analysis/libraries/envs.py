@@ -42,10 +42,11 @@ def register(m: Machine, arguments: Arguments) -> Value:
 
 def _registration(m: Machine, env_id: str) -> Arguments | None:
     """The project's `register` call for an id, here or in a file that is imported for its sake."""
-    if env_id not in m.registry and env_id not in ENV_IDS:
+    is_stock = env_id in ENV_IDS
+    if env_id not in m.registry and not (is_stock and len(m.modules) == 1):
         found = m.project.files_mentioning("register", "entry_point", env_id)
         imported = [path for path in found if path in m.modules]
-        candidates = imported or [path for path in found if path.suffix == ".py"]
+        candidates = imported or [path for path in found if path.suffix == ".py" and not is_stock]
         seen = []
         for path in candidates[:_MAX_REGISTERING_FILES]:
             m.load(imports.module_at(m, path))

@@ -17,6 +17,8 @@ from sb3lint.analysis.values import (
     NO_GUARDS,
     OUTCOMES,
     RUNNING,
+    TERMINATED,
+    TRUNCATED,
     AnyEnv,
     Choice,
     Condition,
@@ -52,6 +54,22 @@ def record(m: Machine, turn: Turn) -> None:
     m.store.set(core, "#latest", Episode(turn, RUNNING))
     m.store.set(core, "#noticed", None)
     m.last_turn = turn
+    if not turn.is_reset and isinstance(turn.env, Env) and _never_truncates(turn.env):
+        turn.endings = frozenset({TERMINATED})
+        m.assume(turn.outcomes[TERMINATED] - turn.outcomes[TRUNCATED])
+
+
+def _never_truncates(env: Env) -> bool:
+    """An env of the project, with no time limit around it, whose `truncated` is always False."""
+    core = env.core
+    step = core.cls.method("step") if core.cls else None
+    wrappers = env.layers[:-1]
+    if step is None or any(
+        w.cls or not is_absent(w.time_limit) or (w.is_a(*ENDS_EPISODES) and not w.made)
+        for w in wrappers
+    ):
+        return False
+    return syntax.always_returns_false_at(step.origin.document, (step.node, 3))
 
 
 def forget(m: Machine, env: AnyEnv) -> None:

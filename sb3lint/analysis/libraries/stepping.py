@@ -92,7 +92,7 @@ def step(m: Machine, env: AnyEnv, method: Method, arguments: Arguments, site: Si
     turn = _begin(m, env, site, is_reset=False)
     m.emit(Step(site, turn, m.freeze(arguments), after, on_done))
     episodes.record(m, turn)
-    return StepResult(turn, size, Unknown("is a reward", site))
+    return StepResult(turn, size)
 
 
 def _deliver(m: Machine, env: AnyEnv, method: Method, action: Value, site: Site) -> None:

@@ -284,6 +284,8 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
             episodes.forget(m, vec)
         for env in vec.envs:
             episodes.note_state_read(m, vec, env, attribute, site)
+        if name == "get_attr" and attribute in ("unwrapped", "env") and vec.envs:
+            return m.new_list([m.attribute(vec.envs[0], attribute, site)], None, site)
     elif name == "save" and (layer := vec.layer("VecNormalize")):
         for mode in _MODES:
             m.memo[mode, pattern(arguments.first())] = m.get(layer, mode) or TRUE

@@ -1,6 +1,7 @@
 """Facts about source text that need no values, computed once for each document."""
 
 from sb3lint.analysis.syntax.blocks import (
+    always_returns_false_at,
     cost,
     is_stub,
     leaves_loop,
@@ -36,6 +37,7 @@ __all__ = [
     "CONSTRUCTORS",
     "ClassOutline",
     "Names",
+    "always_returns_false_at",
     "ancestors",
     "call_of",
     "callee",

@@ -8,6 +8,8 @@ import libcst as cst
 
 from sb3lint.analysis.syntax.memory import remembered
 from sb3lint.analysis.syntax.nodes import (
+    dotted,
+    targets_of,
     tuple_size,
 )
 from sb3lint.sources.document import Document
@@ -78,3 +80,22 @@ def unpacks_into(function: cst.CSTNode, count: int) -> bool:
     """Whether the function has an assignment to that many names."""
     assignments = (node for node in statements(function) if isinstance(node, cst.Assign))
     return any(tuple_size(each.target) == count for node in assignments for each in node.targets)
+
+
+@remembered
+def always_returns_false_at(_: Document, where: tuple[cst.CSTNode, int]) -> bool:
+    """Whether that item of a function's five results is False, or a variable that is only that."""
+    function, index = where
+    results = [each.value for each in returns(function)]
+    tuples = [each for each in results if isinstance(each, cst.Tuple) and tuple_size(each) == 5]
+    names = {dotted(each.elements[index].value) or "." for each in tuples} - {"False"}
+    assigned = [
+        (dotted(target), dotted(getattr(node, "value", None)) if type(node) is cst.Assign else None)
+        for node in statements(function)
+        for target in targets_of(node)
+    ]
+    is_false = (
+        {value for target, value in assigned if target == name} == {"False"} for name in names
+    )
+    plain = not any("." in name for name in names)
+    return 0 < len(tuples) == len(results) and plain and all(is_false)

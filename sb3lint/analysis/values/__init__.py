@@ -87,6 +87,7 @@ from sb3lint.analysis.values.results import (
     Prediction,
     ResetPair,
     Result,
+    Reward,
     StepResult,
     Turn,
 )
@@ -149,6 +150,7 @@ __all__ = [
     "Protocol",
     "ResetPair",
     "Result",
+    "Reward",
     "Scope",
     "Space",
     "StepResult",

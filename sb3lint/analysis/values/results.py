@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.core import Condition, Guards, Value, tick
+from sb3lint.analysis.values.core import Condition, Guards, Unknown, Value, tick
 from sb3lint.analysis.values.objects import AnyEnv, Env, Model, Space, VecEnv
 
 RUNNING, TERMINATED, TRUNCATED = OUTCOMES = range(3)
@@ -16,6 +16,8 @@ class Turn:
 
     obscured = False
     """Its flags went where the analysis cannot follow them."""
+    endings = frozenset({TERMINATED, TRUNCATED})
+    """The ways in which this step can end the episode."""
     tested = False
     observation_read = False
     info_read = False
@@ -84,6 +86,14 @@ class Observation(Result):
         return self.origin is self.turn.site
 
 
+class Reward(Unknown):
+    """Only its type is known: an array from a VecEnv."""
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__("is a reward", turn.site)
+        self.batched = turn.batched
+
+
 class Info(Result):
     def __init__(self, turn: Turn, batched: bool) -> None:
         super().__init__(turn)
@@ -115,10 +125,9 @@ class ResetPair(Result, Bundle):
 
 
 class StepResult(Result, Bundle):
-    def __init__(self, turn: Turn, size: int, reward: Value) -> None:
+    def __init__(self, turn: Turn, size: int) -> None:
         super().__init__(turn)
         self.size = size
-        self.reward = reward
         self.parts = self.as_many_as(size)
 
     def as_many_as(self, size: int) -> tuple[Value, ...]:
@@ -127,7 +136,7 @@ class StepResult(Result, Bundle):
         ends = [{TERMINATED}, {TRUNCATED}] if size == 5 else [{TERMINATED, TRUNCATED}]
         flags = [Flags(turn, frozenset(each), turn.batched) for each in ends]
         observation = Observation(turn, int(turn.batched))
-        return (observation, self.reward, *flags, Info(turn, turn.on_vec_env))
+        return (observation, Reward(turn), *flags, Info(turn, turn.on_vec_env))
 
     @property
     def kind(self) -> object:

@@ -69,7 +69,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         env, mode = call.receiver, call.arguments.first()
         if call.name != "render" or mode is None or not isinstance(env, Env):
             continue
-        if stepping.rejects_render_argument(env):
+        if env.package and stepping.rejects_render_argument(env):
             yield Report(
                 call.site,
                 call,

@@ -60,8 +60,6 @@ from sb3lint.analysis.libraries import episodes
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     RUNNING,
-    TERMINATED,
-    TRUNCATED,
     Arguments,
     Env,
     Turn,
@@ -92,7 +90,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _problem(step: Step, turn: Turn) -> str | None:
     env, loop = step.env, turn.site.loop
     outcomes = {episode.outcome for episode in step.after if episode.turn is turn}
-    if loop is None or loop.yields or not {TERMINATED, TRUNCATED} <= outcomes:
+    if loop is None or loop.yields or not turn.endings <= outcomes:
         return None
     waits = isinstance(loop.node, cst.While) and isinstance(loop.node.test, cst.UnaryOperation)
     if loop.stuck and waits and not loop.cuts and step.site.within(loop):

@@ -82,6 +82,9 @@ def _is_taken_as_final(analysis: Analysis, read: FinalRead) -> bool:
     """Whether the code cannot mean the observation as the first of the next episode."""
     if "terminal_observation" in read.site.document.code:
         return False
+    item = read.site.document.parent(read.site.node)
+    if item and isinstance(read.site.document.parent(item), cst.AssignTarget):
+        return False
     observation = Observation(read.turn, 1)
     acted_on = any(
         use.purpose == "predict"
