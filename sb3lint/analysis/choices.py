@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from sb3lint.analysis.values import (
+    NO_GUARDS,
     Array,
     Choice,
     Condition,
@@ -142,3 +143,8 @@ def agreed(values: Sequence[Value], why: str) -> Value:
     if found and len({value.kind for value in found}) == 1:
         return _blur(found) if isinstance(found[0], Env | VecEnv) else found[0]
     return Unknown(why)
+
+
+def guarded(value: Value | None) -> Iterable[tuple[Value, Guards]]:
+    """Everything that `value` may be, each with its guards."""
+    return value.options if isinstance(value, Choice) else [(value, NO_GUARDS)] if value else []

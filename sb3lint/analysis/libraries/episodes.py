@@ -4,45 +4,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-
-import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import choose, contradict
-from sb3lint.analysis.events import FinalRead, Hook
+from sb3lint.analysis.choices import choose, contradict, guarded
+from sb3lint.analysis.events import FinalRead
+from sb3lint.analysis.libraries.endings import endings, is_derived, never_truncates, runs_for
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Pass, Site
 from sb3lint.analysis.values import (
-    NO_GUARDS,
     OUTCOMES,
     RUNNING,
     TERMINATED,
     TRUNCATED,
     AnyEnv,
-    Choice,
     Condition,
     Const,
     Env,
     Episode,
-    Flags,
     Guards,
     Info,
-    Items,
     Memory,
     Mutable,
     Observation,
     ResetPair,
-    StepResult,
     Turn,
-    Unknown,
     Value,
     VecEnv,
-    is_absent,
-    number,
     options,
 )
-from sb3lint.knowledge.envs import ENDS_EPISODES
 
 
 def record(m: Machine, turn: Turn) -> None:
@@ -54,22 +43,9 @@ def record(m: Machine, turn: Turn) -> None:
     m.store.set(core, "#latest", Episode(turn, RUNNING))
     m.store.set(core, "#noticed", None)
     m.last_turn = turn
-    if not turn.is_reset and isinstance(turn.env, Env) and _never_truncates(turn.env):
+    if not turn.is_reset and isinstance(turn.env, Env) and never_truncates(turn.env):
         turn.endings = frozenset({TERMINATED})
         m.assume(turn.outcomes[TERMINATED] - turn.outcomes[TRUNCATED])
-
-
-def _never_truncates(env: Env) -> bool:
-    """An env of the project, with no time limit around it, whose `truncated` is always False."""
-    core = env.core
-    step = core.cls.method("step") if core.cls else None
-    wrappers = env.layers[:-1]
-    if step is None or any(
-        w.cls or not is_absent(w.time_limit) or (w.is_a(*ENDS_EPISODES) and not w.made)
-        for w in wrappers
-    ):
-        return False
-    return syntax.always_returns_false_at(step.origin.document, (step.node, 3))
 
 
 def forget(m: Machine, env: AnyEnv) -> None:
@@ -78,12 +54,8 @@ def forget(m: Machine, env: AnyEnv) -> None:
         m.store.set(env.core, key, None)
 
 
-def _guarded(value: Value | None) -> Iterable[tuple[Value, Guards]]:
-    return value.options if isinstance(value, Choice) else [(value, NO_GUARDS)] if value else []
-
-
 def _slot(m: Machine, env: AnyEnv, key: str) -> Iterator[tuple[Episode, Guards]]:
-    for value, guards in _guarded(m.get(env.core, key)):
+    for value, guards in guarded(m.get(env.core, key)):
         if isinstance(value, Episode) and value.turn.serial > m.detached:
             yield value, guards
 
@@ -171,7 +143,7 @@ def _is_episode_state(env: Env, name: str) -> bool:
     state = {
         key
         for key, value in reset.writes.items()
-        if (key in step.writes and not _is_derived(value)) or isinstance(value, Mutable)
+        if (key in step.writes and not is_derived(value)) or isinstance(value, Mutable)
     }
     method = env.cls.method(name)
     if method is None or name in ("reset", "step", "close"):
@@ -181,14 +153,10 @@ def _is_episode_state(env: Env, name: str) -> bool:
     return not writes and not used.isdisjoint(state)
 
 
-def _is_derived(value: Value) -> bool:
-    return isinstance(value, Unknown) and bool(value.subjects)
-
-
 def newer_turns(m: Machine, observation: Value | None) -> list[Turn]:
     return [
         latest.turn
-        for value, own in _guarded(observation)
+        for value, own in guarded(observation)
         if isinstance(value, Observation)
         for latest, guards in _slot(m, value.turn.env, "#latest")
         if latest.turn.serial > value.turn.serial and not contradict(own, guards)
@@ -201,7 +169,7 @@ def crosses_episodes(m: Machine, state: Value | None, env: AnyEnv) -> bool:
         episode.turn.serial > memory.by.serial
         and (episode.turn.is_reset or (episode.outcome != RUNNING and _may_restart(episode.turn)))
         and not contradict(own, guards)
-        for memory, own in _guarded(state)
+        for memory, own in guarded(state)
         if isinstance(memory, Memory)
         for episode, guards in _slot(m, env, "#episode")
     )
@@ -214,91 +182,4 @@ def _may_restart(turn: Turn) -> bool:
         return False
     repeats = len(turn.site.context.passes) > 1
     steps = math.inf if loop is None or repeats else loop.counted
-    return not vec.envs or not all(_runs_for(env) >= steps for env in vec.envs)
-
-
-def _runs_for(env: Env) -> float:
-    """The steps that every episode is known to last."""
-    never_fails = env.core.facts is not None and env.core.facts.terminates is False
-    plain = never_fails and not any(layer.cls for layer in env.layers)
-    return (endings(env).horizon or 0) if plain else 0
-
-
-@dataclass
-class Endings:
-    """What is known to end an env's episodes."""
-
-    terminates: bool = False
-    truncates: bool = False
-    limit: float | None = None
-    """The steps after which it surely truncates."""
-    horizon: float | None = None
-    """The steps after which it surely ends, one way or the other."""
-
-
-def endings(env: Env) -> Endings:
-    found = Endings()
-    for layer in reversed(env.layers):
-        if hook := layer.hooks.get("step"):
-            found.terminates = _may_be_set(hook, 2, found.terminates)
-            found.truncates = _may_be_set(hook, 3, found.truncates) and not _is_one_flag(hook)
-            found.limit = _least(found.limit, _step_limit(hook, 3)) if found.truncates else None
-            found.horizon = _step_limit(hook, 2)
-            if (
-                "reset"
-                in syntax.names(hook.function.origin.document, hook.function.node).attributes
-            ):
-                return Endings()
-        elif layer.is_a("Autoreset", "AutoResetWrapper"):
-            return Endings()
-        elif layer.facts is not None:
-            found.terminates |= layer.facts.terminates is True
-        if layer.is_a(*ENDS_EPISODES) and not layer.made:
-            found.terminates |= not layer.is_a("TimeLimit")
-        if not is_absent(layer.time_limit):
-            found.truncates = True
-            found.limit = _least(found.limit, number(layer.time_limit))
-    found.horizon = _least(found.horizon, found.limit)
-    return found
-
-
-def _is_one_flag(hook: Hook) -> bool:
-    """Such as `return obs, reward, done, done, info`: either flag tells the whole story."""
-    results = [getattr(at.node, "value", None) for at, _ in hook.returns]
-    tuples = [each.elements for each in results if isinstance(each, cst.Tuple)]
-    flags = [(each[2].value, each[3].value) for each in tuples if len(each) == 5]
-    return bool(flags) and all(one.deep_equals(other) for one, other in flags)
-
-
-def _least(*limits: float | None) -> float | None:
-    return min(filter(None, limits), default=None)
-
-
-def _flags(hook: Hook, index: int) -> list[Value]:
-    returned = (option for _, value in hook.returns for option in options(value))
-    tuples = (value for value in returned if isinstance(value, Items) and value.exact)
-    return [each.items[index] for each in tuples if len(each.items) > index + 1]
-
-
-def _step_limit(hook: Hook, index: int) -> float | None:
-    """The number with which a step counter is compared to set this flag."""
-    conditions = [
-        condition
-        for flag in _flags(hook, index)
-        for value, guards in _guarded(flag)
-        for condition in (value.condition if isinstance(value, Unknown) else None, *dict(guards))
-        if condition is not None and condition.limit is not None
-    ]
-    return max((condition.limit or 0 for condition in conditions), default=None)
-
-
-def _may_be_set(hook: Hook, index: int, inside: bool) -> bool:
-    """Whether the flag at `index` of what `step` returns is known to come true."""
-    passed_on = any(isinstance(value, StepResult) for _, value in hook.returns)
-    return (inside and passed_on) or any(
-        (isinstance(flag, Const) and flag.value)
-        or _is_derived(flag)
-        or (isinstance(flag, Flags) and inside)
-        for value in _flags(hook, index)
-        for flag in options(value)
-    )
+    return not vec.envs or not all(runs_for(env) >= steps for env in vec.envs)

@@ -90,8 +90,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 use.site,
                 use,
                 f"The VecNormalize ({place(analysis, state.layer.origin)}) is still in training"
-                " mode, so its statistics drift during this evaluation. Set `training = False`"
-                + where,
+                " mode, so its statistics drift during this evaluation. Set `training` and"
+                " `norm_reward` to False" + where,
                 evidence=[(state.layer.origin, "the statistics are kept here")],
                 fix=partial(_fix, use, state.layer),
             )

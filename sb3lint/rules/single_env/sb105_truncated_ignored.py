@@ -66,7 +66,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event, Step, Unpack, Use
-from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.libraries.endings import endings
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import TERMINATED, TRUNCATED, Env, Flags, Turn
 from sb3lint.findings import Fix
@@ -96,7 +96,7 @@ def _outlasts(step: Step, turn: Turn) -> bool:
     env, loop = step.env, turn.site.loop
     if not isinstance(env, Env) or loop is None or not step.site.within(loop):
         return False
-    ends = episodes.endings(env)
+    ends = endings(env)
     if turn.obscured or loop.yields or loop.has_opaque_end or not ends.truncates:
         return False
     return loop.counted == math.inf or (ends.limit is not None and loop.counted > ends.limit)

@@ -56,7 +56,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sb3lint.analysis.events import Reset, Step
-from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.libraries.endings import endings
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     RUNNING,
@@ -95,7 +95,7 @@ def _problem(step: Step, turn: Turn) -> str | None:
     waits = isinstance(loop.node, cst.While) and isinstance(loop.node.test, cst.UnaryOperation)
     if loop.stuck and waits and not loop.cuts and step.site.within(loop):
         return "nothing in this loop updates the flag that it waits for. Set it from step()'s flags"
-    ends = episodes.endings(env) if isinstance(env, Env) else None
+    ends = endings(env) if isinstance(env, Env) else None
     if ends is None or not (ends.terminates or ends.truncates):
         return None
     if all(episode.outcome != RUNNING for episode in step.after):

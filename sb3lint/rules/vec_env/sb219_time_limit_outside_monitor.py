@@ -43,7 +43,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sb3lint.analysis.events import Call, Handover
-from sb3lint.analysis.libraries import episodes
+from sb3lint.analysis.libraries.endings import endings
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, VecEnv, number
 from sb3lint.rules.base import Report
@@ -64,7 +64,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         monitor = limit.inner.layer("Monitor")
         if monitor is None or any(limit in env.layers for env in monitored):
             continue
-        inner, outer = episodes.endings(monitor).horizon, number(limit.time_limit)
+        inner, outer = endings(monitor).horizon, number(limit.time_limit)
         if inner is None or outer is None or outer < inner:
             yield Report(
                 limit.origin,
