@@ -242,6 +242,8 @@ def computed_from(operands: Iterable[Value], why: str = "is computed at run time
     """An unknown whose truth says something about its operands."""
     result = Unknown(why)
     unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
-    result.subjects = frozenset(s for each in unknowns for s in each.subjects or (each,))
+    result.subjects = frozenset(
+        s for each in unknowns for s in each.subjects or (each, *each.inputs)
+    )
     result.about = frozenset(subject for each in unknowns for subject in each.about)
     return result

@@ -117,6 +117,8 @@ def opaque_result(
                 about |= option.about
             elif isinstance(option, Instance | Bundle | Flags) and option.tracked:
                 about.add(option)
+    given = (*arguments.values(), callee.whole if isinstance(callee, Unknown) else None)
+    result.inputs = frozenset(each for each in given if type(each) is Unknown)
     if about:
         result.about = frozenset(about)
     return result

@@ -74,7 +74,9 @@ def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
 
 
 def _forwards(m: Machine, wrapper: Env, name: str) -> bool:
-    old = wrapper.core.package == "gym" or m.versions.gymnasium.version < (1,)
+    old = any(each.package == "gym" for each in wrapper.layers) or m.versions.gymnasium.version < (
+        1,
+    )
     return old and not name.startswith("_")
 
 

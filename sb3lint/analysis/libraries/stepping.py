@@ -39,7 +39,9 @@ def _protocol(m: Machine, env: AnyEnv, method: Method, site: Site) -> Protocol:
     if isinstance(env, VecEnv):
         return _vec_protocol(m, env, method, site)
     if not isinstance(env, Env):
-        return protocols.of_package(m, env.symbol.package if env.symbol else "gymnasium")
+        # Old gym's vector envs speak whatever the envs inside them do.
+        is_old = env.symbol is not None and env.symbol.package == "gym"
+        return NO_PROTOCOL if is_old else NEW_PROTOCOL
     if method.function is None:
         return protocols.inherited_protocol(m, env) if method.inherited else _known(m, env)
     if env.is_plain and env.cls and method.function is env.cls.method(method.name):

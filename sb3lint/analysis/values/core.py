@@ -68,6 +68,8 @@ class Unknown(Value, Owner):
     """Tracked values that testing it would say something about."""
     subjects: frozenset[Value] | None = None
     """For the result of a comparison or the like: the values that it was computed from."""
+    inputs: frozenset[Value] = frozenset()
+    """For the result of a call that is not followed: the unknown values that went into it."""
     maker: str | None = None
     """The dotted name of the outside function or class that it comes from."""
     whole: Unknown | None = None
@@ -83,7 +85,7 @@ class Unknown(Value, Owner):
 
     @cached_property
     def condition(self) -> Condition:
-        condition = Condition(self.subjects or frozenset((self,)))
+        condition = Condition(self.subjects or self.inputs | {self})
         condition.about = self.about
         return condition
 

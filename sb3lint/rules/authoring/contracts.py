@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Construct, Escape, Handover, Hook, Learn
+from sb3lint.analysis.events import Call, Construct, Escape, Handover, Hook, Learn, Load, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation, options
@@ -30,7 +30,16 @@ def reaches_sb3(analysis: Analysis, env: Env) -> bool:
     return any(
         env is next((layer for layer in event.env.layers if layer.hooks), None)
         for event in analysis.events(Handover)
+        if not _is_only_kept(analysis, event)
     )
+
+
+def _is_only_kept(analysis: Analysis, handover: Handover) -> bool:
+    """`load` checks an env's spaces, and leaves it alone unless the model's env is driven later."""
+    models = [load.model for load in analysis.at(handover.site.node, Load)]
+    learns = any(learn.model in models for learn in analysis.events(Learn))
+    uses = any(c.receiver in models and c.name == "get_env" for c in analysis.events(MethodCall))
+    return bool(models) and not learns and not uses
 
 
 def drops_info(hook: Hook) -> bool:

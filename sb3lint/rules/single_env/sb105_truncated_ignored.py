@@ -96,6 +96,8 @@ def _outlasts(step: Step, turn: Turn) -> bool:
     env, loop = step.env, turn.site.loop
     if not isinstance(env, Env) or loop is None or not step.site.within(loop):
         return False
+    if env.known_protocol.step_values != 5:
+        return False
     ends = endings(env)
     if turn.obscured or loop.yields or loop.has_opaque_end or not ends.truncates:
         return False

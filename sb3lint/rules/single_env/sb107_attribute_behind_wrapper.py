@@ -82,13 +82,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
         env, holder, name = access.owner, access.holder, access.name
         if not (isinstance(env, Env) and isinstance(holder, Env) and access.found is False):
             continue
+        inner = holder.class_name or "env"
         if access.written is None:
-            effect = f"`{name}` belongs to the {holder.class_name} inside, and wrappers "
+            effect = f"`{name}` belongs to the {inner} inside, and wrappers "
             effect += "never forward private names" if name[0] == "_" else "no longer forward it"
         elif env.fetched or access.site.frame.receiver is env:
             continue
         else:
-            effect = f"this sets `{name}` on the wrapper, and the {holder.class_name} inside keeps"
+            effect = f"this sets `{name}` on the wrapper, and the {inner} inside keeps"
             effect += " its own"
         way = f"`.unwrapped.{name}`" if holder is env.core else f'`get_wrapper_attr("{name}")`'
         yield Report(

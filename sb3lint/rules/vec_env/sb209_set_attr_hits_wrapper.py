@@ -67,7 +67,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 access.site,
                 access,
                 f"This sets `{access.name}` on the {_outermost(env)} around the env, and the"
-                f" {holder.class_name} inside keeps its own. Use"
+                f" {holder.class_name or 'env'} inside keeps its own. Use"
                 ' `env_method("set_wrapper_attr", ...)` or `.unwrapped`',
                 fix=partial(_fix, analysis, access.site.node, holder is env.core),
                 subject=env,
