@@ -144,7 +144,9 @@ REMOVED_NAMES: Mapping[str, Removal] = {
         Removal((1, 1, 0), None, 'Dict observations need no wrapper: use "MultiInputPolicy"'),
     ),
     **{
-        f"{_COMMON}.logger.{name}": Removal((1, 1, 0), None, f"Call `{name}` on the model's `logger`")
+        f"{_COMMON}.logger.{name}": Removal(
+            (1, 1, 0), None, f"Call `{name}` on the model's `logger`"
+        )
         for name in (
             *("record", "record_mean", "dump", "log", "debug", "info", "warn", "error"),
             *("set_level", "get_dir"),

@@ -29,6 +29,7 @@ from sb3lint.analysis.values import (
     Unknown,
     Value,
     VecEnv,
+    is_absent,
     options,
 )
 from sb3lint.knowledge.envs import KEYED_BY_ACTION
@@ -180,7 +181,9 @@ def render_mode(m: Machine, env: Env) -> Value | None:
         if layer.render_mode is not None and not layer.core.cls:
             return layer.render_mode
     core = env.core
-    return NONE if core.cls and core.package == "gymnasium" and not core.presumed else None
+    is_given = any(not is_absent(layer.render_mode) for layer in env.layers)
+    is_plain = core.symbol is not None and core.symbol.key == "gymnasium.Env"
+    return NONE if core.cls and is_plain and not (is_given or core.presumed) else None
 
 
 def note_render(m: Machine, env: Value, site: Site, recorder: Symbol | None = None) -> None:

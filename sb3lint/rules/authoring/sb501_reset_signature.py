@@ -99,7 +99,9 @@ def _is_given_options(analysis: Analysis, env: Env) -> bool:
         for layer in reversed(around):
             if layer.cls and layer.cls.method("reset"):
                 break
-            if layer.symbol and layer.symbol.package == "gymnasium":
+            # Before Gymnasium 1.0, the wrappers that `make` adds pass only what they get.
+            forwards = layer.is_a("TimeLimit") and analysis.versions.gymnasium.version < (1,)
+            if layer.symbol and layer.symbol.package == "gymnasium" and not forwards:
                 return True
     return any(
         reset.env is env and "options" in reset.arguments.keywords

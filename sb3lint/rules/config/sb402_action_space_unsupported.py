@@ -62,7 +62,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
         facts, name = setup.model.facts, algorithm(setup.model)
         if facts is None or not settings.is_stock(setup.model):
             continue
-        for space in options(setup.action_space):
+        spaces = options(setup.action_space)
+        if not all(isinstance(each, Space) and _is_unusable(each.facts, facts) for each in spaces):
+            # An env that builds one of several spaces is told which by its own settings.
+            continue
+        for space in spaces:
             if not isinstance(space, Space):
                 continue
             kind = space.facts.kind
@@ -80,6 +84,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
                         (space.origin or setup.env.origin, "the action space comes from here")
                     ],
                 )
+
+
+def _is_unusable(space: SpaceFacts, facts: AlgorithmFacts) -> bool:
+    return space.kind not in facts.action_spaces or _never_works(space) is not None
 
 
 def _may_fit(analysis: Analysis, setup: Setup, facts: AlgorithmFacts) -> bool:

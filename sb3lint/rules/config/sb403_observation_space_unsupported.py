@@ -61,10 +61,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         if setup.model.facts is None or not settings.is_stock(setup.model):
             continue
-        for space in options(setup.observation_space):
-            if isinstance(space, Space) and (problem := _problem(space)):
-                message = f"SB3 cannot observe {problem}"
-                yield Report(space.origin or setup.site, setup, message, "NotImplementedError")
+        # An env that builds one of several spaces is told which by its own settings.
+        spaces = options(setup.observation_space)
+        problems = [_problem(each) if isinstance(each, Space) else None for each in spaces]
+        if all(problems):
+            message = f"SB3 cannot observe {problems[0]}"
+            yield Report(spaces[0].origin or setup.site, setup, message, "NotImplementedError")
 
 
 def _problem(space: Space) -> str | None:
