@@ -26,6 +26,7 @@ class _DeepThread(threading.Thread):
         self.result: Any = None
         self.error: BaseException | None = None
         self.finished = threading.Event()
+        self.cancelled = False
 
     def run(self) -> None:
         # The limit belongs to the process, so the last thread to leave puts it back.
@@ -33,7 +34,8 @@ class _DeepThread(threading.Thread):
             _limits.append(sys.getrecursionlimit())
             sys.setrecursionlimit(max(_RECURSION_LIMIT, _limits[0]))
         try:
-            self.result = self.call()
+            if not self.cancelled:
+                self.result = self.call()
         except BaseException as error:
             self.error = error
         finally:
@@ -53,6 +55,8 @@ class _DeepThread(threading.Thread):
         """Stop the work: a thread that is still inside the native parser aborts a normal exit."""
         import ctypes
 
+        # A thread that is interrupted as it starts has no ident yet, and runs later.
+        self.cancelled = True
         if self.ident is not None and not self.finished.is_set():
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self.ident), ctypes.py_object(SystemExit)

@@ -125,3 +125,18 @@ except KeyboardInterrupt:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
+
+
+def test_work_that_starts_after_its_interrupt_is_dropped(monkeypatch):
+    late, calls = [], []
+
+    def interrupted_start(thread):
+        late.append(thread)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("threading.Thread.start", interrupted_start)
+        run_deep(calls.append, "ran")
+    late[0].start()
+    late[0].join()
+    assert calls == []
