@@ -55,6 +55,13 @@ class Editor:
     def enclosing(self, node: cst.CSTNode, kind: type[_N]) -> _N | None:
         return syntax.enclosing(self.document, node, kind)
 
+    def is_parameter(self, node: cst.CSTNode) -> bool:
+        """Whether `node` names a parameter of the function around it."""
+        function = self.enclosing(node, cst.FunctionDef)
+        params = function.params if function else cst.Parameters()
+        named = (*params.posonly_params, *params.params, *params.kwonly_params)
+        return any(param.name.value == syntax.dotted(node) for param in named)
+
     def statement(self, node: cst.CSTNode) -> cst.BaseSmallStatement:
         return expect(self.enclosing(node, cst.BaseSmallStatement), cst.BaseSmallStatement)  # type: ignore[type-abstract]
 

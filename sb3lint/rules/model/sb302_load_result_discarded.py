@@ -115,9 +115,8 @@ def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) 
         wrapped = analysis.values_at(call.args[1])
         if any(isinstance(each, VecEnv) and each.is_a("VecNormalize") for each in wrapped):
             editor.after(call.args[1].value, ".venv")
-    function = editor.enclosing(call, cst.FunctionDef)
     name = syntax.dotted(target) or ""
-    is_parameter = function and any(p.name.value == name for p in function.params.params)
+    is_parameter = editor.is_parameter(target)
     can_rebind = name and not is_parameter and ("." in name or name in editor.names(call).bound)
     if is_model and len(call.args) == 1 and not can_rebind:
         require(not call.args[0].keyword)

@@ -55,7 +55,6 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
 from sb3lint.analysis.events import MethodCall, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
@@ -109,13 +108,4 @@ def _fix(analysis: Analysis, at: Site, editor: Editor) -> Fix:
     elif isinstance(node, cst.Comparison):
         node = node.left
     editor.wrap(node, "int(", ")")
-    return editor.fix(
-        "Convert the action with `int`", safe=at.frame.function is None or _is_local(editor, node)
-    )
-
-
-def _is_local(editor: Editor, node: cst.CSTNode) -> bool:
-    """A parameter may be given other keys by other callers."""
-    function = editor.enclosing(node, cst.FunctionDef)
-    parameters = {p.name.value for p in function.params.params} if function else set()
-    return syntax.dotted(node) not in parameters
+    return editor.fix("Convert the action with `int`", safe=not editor.is_parameter(node))
