@@ -58,8 +58,7 @@ class Editor:
     def is_parameter(self, node: cst.CSTNode) -> bool:
         """Whether `node` names a parameter of the function around it."""
         function = self.enclosing(node, cst.FunctionDef)
-        params = function.params if function else cst.Parameters()
-        named = (*params.posonly_params, *params.params, *params.kwonly_params)
+        named = syntax.parameters(function) if function else []
         return any(param.name.value == syntax.dotted(node) for param in named)
 
     def statement(self, node: cst.CSTNode) -> cst.BaseSmallStatement:

@@ -16,9 +16,7 @@ from sb3lint.fixes.editor import Editor, expect
 def pass_on(editor: Editor, env: Env, function: Function, names: Sequence[str]) -> bool:
     """Hand these parameters to the next `reset`. Say whether that is sure to accept them."""
     node = expect(function.node, cst.FunctionDef)
-    params = node.params
-    is_named = any(p.name.value == "seed" for p in (*params.params, *params.kwonly_params))
-    gathered = params.star_kwarg.name.value if params.star_kwarg and not is_named else None
+    carrier = function.carrier("seed")
     inherited = env.cls.method("reset", function.owner) if env.cls else None
     onward = [
         call
@@ -28,7 +26,7 @@ def pass_on(editor: Editor, env: Env, function: Function, names: Sequence[str]) 
             editor.text(expect(call.func, cst.Attribute).value),
         )
     ]
-    seed = f'{gathered}.get("seed")' if gathered else "seed"
+    seed = "seed" if carrier in (None, "seed") else f'{carrier}.get("seed")'
     if not onward:
         if "seed" in names and not env.is_wrapper and inherited is None and env.facts is None:
             methods.prepend(editor, node, f"super().reset(seed={seed})")

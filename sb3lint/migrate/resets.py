@@ -46,7 +46,7 @@ def _take_seed(envs: Envs, editor: Editor, reset: Member, inner: list[cst.Call])
     rest = params.star_kwarg.name.value if params.star_kwarg else None
     if any(a.star == "**" and syntax.dotted(a.value) == rest for c in inner for a in c.args):
         return
-    own = {param.name.value for param in (*params.params, *params.kwonly_params)}
+    own = syntax.keywords(reset.node)
     missing = [name for name in ("seed", "options") if name not in own]
     bound = syntax.names(editor.document, reset.node).bound
     # A global of that name would be hidden by the parameter.

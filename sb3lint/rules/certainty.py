@@ -64,7 +64,7 @@ def _is_local(subject: Instance, site: Site) -> bool:
     function = site.frame.function
     if function is None or subject.origin.frame is not site.frame:
         return False
-    parameters = {p.name.value for p in (*function.positional, *function.node.params.kwonly_params)}
+    parameters = {each.name.value for each in syntax.parameters(function.node)}
     tests = [node.test for node in walk(function.node) if isinstance(node, cst.If | cst.IfExp)]
     return all(parameters.isdisjoint(syntax.names(site.document, test).reads) for test in tests)
 

@@ -60,10 +60,9 @@ _TRANSPARENT = frozenset(
 
 
 def create(m: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
-    params = node.params
     defaults = {
         param.name.value: m.evaluate(param.default)
-        for param in (*params.posonly_params, *params.params, *params.kwonly_params)
+        for param in syntax.parameters(node)
         if param.default is not None
     }
     site = m.site(node)
@@ -262,7 +261,7 @@ def _parameters(
     keywords = dict(arguments.keywords)
     positional = function.positional
     bound: dict[str, Value] = {}
-    for index, param in enumerate((*positional, *params.kwonly_params)):
+    for index, param in enumerate(syntax.parameters(function.node)):
         name = param.name.value
         if index < min(len(given), len(positional)):
             value = given[index]

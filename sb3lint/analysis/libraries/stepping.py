@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import libcst as cst
-
 from sb3lint.analysis.events import Render, Reset, Step
 from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import episodes, protocols, spaces
@@ -160,8 +158,7 @@ def resets_with_arguments(vec: VecEnv) -> bool:
     """Whether a VecEnv's `reset` may take more than SB3's does."""
     own = vec.cls.method("reset") if vec.cls else None
     if own is not None:
-        params = own.node.params
-        return len(own.positional) > 1 or bool(params.kwonly_params or params.star_kwarg)
+        return own.takes_arguments
     return vec.custom or bool(vec.cls and vec.cls.opaque)
 
 
@@ -196,11 +193,7 @@ def rejects_render_argument(env: Env) -> bool:
     """Whether the env's `render` is known to take nothing."""
     own = env.cls.method("render") if env.cls else None
     if own is not None:
-        params = own.node.params
-        takes_any = (
-            params.kwonly_params or params.star_kwarg or isinstance(params.star_arg, cst.Param)
-        )
-        return len(own.positional) <= 1 and not takes_any
+        return not own.takes_arguments
     if env.cls is not None and env.cls.opaque:
         return False
     if env.inner is not None and env.package == "gymnasium":

@@ -57,6 +57,17 @@ def tuple_size(node: cst.CSTNode | None) -> int | None:
     return None if starred else len(node.elements)
 
 
+def parameters(function: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
+    """In order, without `*args` and `**kwargs`."""
+    params = function.params
+    return [*params.posonly_params, *params.params, *params.kwonly_params]
+
+
+def keywords(function: cst.FunctionDef | cst.Lambda) -> list[str]:
+    """The parameters that a caller can name."""
+    return [each.name.value for each in (*function.params.params, *function.params.kwonly_params)]
+
+
 def ancestors(document: Document, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     """The node itself, then everything around it."""
     current: cst.CSTNode | None = node

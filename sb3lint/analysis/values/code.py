@@ -113,9 +113,20 @@ class Function(Value):
         return [*self.node.params.posonly_params, *self.node.params.params]
 
     def takes(self, keyword: str) -> bool:
+        return self.node.params.star_kwarg is not None or keyword in syntax.keywords(self.node)
+
+    @property
+    def takes_arguments(self) -> bool:
+        """As a method, it takes more than its object."""
         params = self.node.params
-        named = (*params.params, *params.kwonly_params)
-        return params.star_kwarg is not None or any(p.name.value == keyword for p in named)
+        gathers = isinstance(params.star_arg, cst.Param) or params.star_kwarg is not None
+        return gathers or len(syntax.parameters(self.node)) > 1
+
+    def carrier(self, keyword: str) -> str | None:
+        """The parameter that a keyword argument arrives in: its own, or `**kwargs`."""
+        rest = self.node.params.star_kwarg
+        gathered = rest.name.value if rest else None
+        return keyword if keyword in syntax.keywords(self.node) else gathered
 
 
 class Class(Value):

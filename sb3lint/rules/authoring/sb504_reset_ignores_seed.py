@@ -97,9 +97,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 
 def _drops_seed(function: Function) -> bool:
-    params = function.node.params
-    named = any(param.name.value == "seed" for param in (*params.params, *params.kwonly_params))
-    carrier = "seed" if named else params.star_kwarg.name.value if params.star_kwarg else None
+    carrier = function.carrier("seed")
     read = syntax.names(function.origin.document, function.node).reads
     return carrier is not None and carrier not in read and "locals" not in read
 

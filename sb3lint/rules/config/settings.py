@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event, Learn, Predict, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
@@ -98,9 +99,8 @@ def _signature(cls: Value | Symbol | None) -> tuple[str, Sequence[str]] | None:
         own = cls.method("__init__")
         if own is None:
             return None if cls.opaque else _signature(cls.symbol)
-        params = own.node.params
-        names = [param.name.value for param in (*params.params[1:], *params.kwonly_params)]
-        return None if params.star_kwarg else (cls.name, names)
+        names = syntax.keywords(own.node)[1:]
+        return None if own.node.params.star_kwarg else (cls.name, names)
     symbol = cls.symbol if isinstance(cls, External) else cls
     if not isinstance(symbol, Symbol) or symbol.open_keywords:
         return None
