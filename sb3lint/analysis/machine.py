@@ -65,6 +65,8 @@ class Machine(ABC):
         self.events: list[Event] = []
         self.seen: dict[cst.CSTNode, list[tuple[Site, Value]]] = defaultdict(list)
         """Each time: an attribute's owner, a call's result, an argument, or what is unpacked."""
+        self.keys: dict[cst.CSTNode, list[Value]] = defaultdict(list)
+        """Everything that is used as a key at each place."""
         self.functions: list[Function] = []
         self.classes: list[Class] = []
         self.visited: set[cst.CSTNode] = set()
@@ -122,6 +124,8 @@ class Machine(ABC):
         self.events.append(event)
 
     def use(self, value: Value, purpose: Purpose, site: Site, key: Value | None = None) -> None:
+        if purpose == "key":
+            self.keys[site.node] += options(value)
         if value.tracked:
             for option in options(value):
                 if option.tracked:

@@ -45,6 +45,7 @@ class Analysis:
         self.pasted = machine.pasted
         """It rests on a library name that the file never imports."""
         self.seen = machine.seen
+        self.keys = machine.keys
         self._events: dict[type[Event], list[Event]] = defaultdict(list)
         self._by_node: dict[type[Event], dict[cst.CSTNode, list[Event]]] = {}
         self._order = {event: index for index, event in enumerate(machine.events)}

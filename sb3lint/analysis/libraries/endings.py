@@ -10,7 +10,6 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import contradict, guarded
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import (
-    Const,
     Env,
     Flags,
     Items,
@@ -100,13 +99,13 @@ def _is_one_flag(hook: Hook) -> bool:
 
 
 def _also_terminates(hook: Hook) -> bool:
-    """Whether every path that may set `truncated` sets `terminated` too."""
+    """Whether every path that is known to set `truncated` sets `terminated` too."""
     pairs = list(zip(_flags(hook, 2), _flags(hook, 3), strict=False))
     return bool(pairs) and all(
         boolean(ended) is True
         for terminated, truncated in pairs
         for cut, guards in guarded(truncated)
-        if boolean(cut) is not False
+        if _comes_true(cut, inside=True)
         for ended, own in guarded(terminated)
         if not contradict(own, guards)
     )
@@ -137,10 +136,10 @@ def _step_limit(hook: Hook, index: int) -> float | None:
 def _may_be_set(hook: Hook, index: int, inside: bool) -> bool:
     """Whether the flag at `index` of what `step` returns is known to come true."""
     passed_on = any(isinstance(value, StepResult) for _, value in hook.returns)
-    return (inside and passed_on) or any(
-        (isinstance(flag, Const) and flag.value)
-        or is_derived(flag)
-        or (isinstance(flag, Flags) and inside)
-        for value in _flags(hook, index)
-        for flag in options(value)
-    )
+    flags = (flag for value in _flags(hook, index) for flag in options(value))
+    return (inside and passed_on) or any(_comes_true(flag, inside=inside) for flag in flags)
+
+
+def _comes_true(flag: Value, *, inside: bool) -> bool:
+    """`inside` says whether the flags of the wrapped env do."""
+    return boolean(flag) is True or is_derived(flag) or (inside and isinstance(flag, Flags))

@@ -40,8 +40,8 @@ env.step(int(action))
 
 ## Fix
 
-Wraps the action in `int()`. Safe, unless the key is a function's parameter, for which other callers
-may pass other things.
+Wraps the action in `int()`. Safe where the same function predicts the action, and nothing else is
+used there.
 
 ## See also
 
@@ -58,7 +58,7 @@ import libcst as cst
 from sb3lint.analysis.events import MethodCall, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Action, Env
+from sb3lint.analysis.values import Action, Env, integer
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.rules.base import Report
@@ -82,7 +82,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             " `int(action)`",
             raises="TypeError",
             evidence=[(action.origin, "the action comes from here")],
-            fix=partial(_fix, analysis, at),
+            fix=partial(_fix, analysis, at, action),
         )
 
 
@@ -101,11 +101,14 @@ def _is_step(analysis: Analysis, site: Site) -> bool:
     return any(call.name == "step" for call in analysis.at(site.node, MethodCall))
 
 
-def _fix(analysis: Analysis, at: Site, editor: Editor) -> Fix:
-    node = at.node
+def _fix(analysis: Analysis, at: Site, action: Action, editor: Editor) -> Fix:
+    node, values = at.node, analysis.keys.get(at.node, [])
     if _is_step(analysis, at):
-        node = expect(node, cst.Call).args[0].value
+        argument = expect(node, cst.Call).args[0]
+        node, values = argument.value, analysis.values_at(argument)
     elif isinstance(node, cst.Comparison):
         node = node.left
     editor.wrap(node, "int(", ")")
-    return editor.fix("Convert the action with `int`", safe=not editor.is_parameter(node))
+    alike = all(isinstance(each, Action) or integer(each) is not None for each in values)
+    is_own = any(site.frame is at.frame for site in action.origin.stack())
+    return editor.fix("Convert the action with `int`", safe=alike and is_own)

@@ -48,8 +48,8 @@ while not done:
 ## Fix
 
 Unpacks five names and adds `done = terminated or truncated`. Safe when the env is known to return
-five values on every path. Unsafe where the file reads `info["TimeLimit.truncated"]`, which single
-envs no longer set, or where the gym version is only assumed.
+five values on every path. Unsafe where the project reads `info["TimeLimit.truncated"]`, which
+single envs no longer set, or where the gym version is only assumed.
 
 ## See also
 
@@ -75,6 +75,8 @@ from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
+_OLD_KEY = "TimeLimit.truncated"
+
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for event in analysis.events(Unpack):
@@ -89,13 +91,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"{introduce(analysis, result.origin, env)}: step() returns 5 values, not"
                 f" {event.count}. Unpack `terminated, truncated`",
                 raises="ValueError",
-                fix=partial(_fix, event.site.node, result.turn.batched),
+                fix=partial(_fix, analysis, event.site.node, result.turn.batched),
                 subject=env,
                 basis=(event.site.node, result),
             )
 
 
-def _fix(target: cst.CSTNode, batched: bool, editor: Editor) -> Fix:
+def _fix(analysis: Analysis, target: cst.CSTNode, batched: bool, editor: Editor) -> Fix:
     items = [element.value for element in unpacking.elements(target, 4)]
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
@@ -108,7 +110,7 @@ def _fix(target: cst.CSTNode, batched: bool, editor: Editor) -> Fix:
         editor.replace(done, f"{terminated}, {truncated}")
         joined = f"{editor.text(done)} = {terminated} {'|' if batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
-    reads_old_key = "TimeLimit.truncated" in editor.document.code
+    reads_old_key = _OLD_KEY in editor.document.code or analysis.project.files_mentioning(_OLD_KEY)
     return editor.fix("Unpack `terminated, truncated`, and join them", safe=not reads_old_key)
 
 
