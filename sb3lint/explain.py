@@ -112,15 +112,18 @@ def describe(analysis: Analysis, value: Value) -> str:
         return f"unknown: {value.why or 'is computed at run time'}{where}"
     if isinstance(value, Instance):
         how = "presumed from" if value.presumed else "made at"
-        return f"{_instance(value)}; {how} {place(analysis, value.origin)}"
+        return f"{_instance(analysis, value)}; {how} {place(analysis, value.origin)}"
     return _result(value) + where
 
 
-def _instance(value: Instance) -> str:
+def _instance(analysis: Analysis, value: Instance) -> str:
     if isinstance(value, Env):
         size, pair = value.known_protocol
         resets = {True: "(obs, info)", False: "the observation", None: "something unknown"}[pair]
-        assumed = ", assuming gym 0.26" if any(layer.assumes_gym for layer in value.layers) else ""
+        is_gyms = value.package == "gym" and not any(layer.cls for layer in value.layers)
+        assumed = (
+            ", assuming gym 0.26" if size and is_gyms and analysis.versions.gym.assumed else ""
+        )
         returns = f"step() returns {size or 'an unknown number of'} values, reset() {resets}"
         return f"{kind_of(value)}{_layers(value.layers)}: {returns}{assumed}"
     if isinstance(value, VecEnv):

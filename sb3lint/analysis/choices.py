@@ -118,7 +118,6 @@ def _blur(values: Sequence[Value]) -> Value:
     if isinstance(first, Env) and isinstance(blurred, Env):
         blurred.protocol = first.known_protocol
         blurred.package = first.package
-        blurred.assumes_gym = any(layer.assumes_gym for layer in first.layers)
     return blurred
 
 

@@ -16,6 +16,7 @@ from sb3lint.analysis.events import Event, Use
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Value, options
+from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
 
@@ -38,6 +39,7 @@ class Analysis:
         self.project = project
         self.versions = project.versions
         self._others: dict[Path, Analysis | None] = others or {document.path: self}
+        self._variants = {self.versions: self}
         machine = Interpreter(document, project)
         machine.watched = {node: [] for node in watched}
         run_file(machine)
@@ -85,6 +87,12 @@ class Analysis:
         """The uses of this value, and of those like it that the same expression gave."""
         found = self._uses.get(value.origin.node, []) if value.origin else []
         return [use for use in found if type(use.value) is type(value)]
+
+    def under(self, versions: Versions) -> Analysis:
+        """The same file, with other versions of the libraries."""
+        if versions not in self._variants:
+            self._variants[versions] = Analysis(self.document, self.project.under(versions))
+        return self._variants[versions]
 
     def of(self, path: Path) -> Analysis | None:
         """Another file of the project, as it would be checked on its own."""

@@ -20,7 +20,8 @@ _DISTRIBUTIONS = {
     "sb2": "stable-baselines",
 }
 _LAST_SB3_FOR_GYM = (1, 8, 0)
-_GYM_FOR_SB3_1 = (0, 21, 0)
+GYM_FOR_SB3_1 = (0, 21, 0)
+_ANY = (0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Resolved:
     """A flag, a setting or a project file names the library, or one that it comes with."""
     assumed: bool
     """Nothing constrains the version: it is unpinned or undeclared, and not installed."""
+    oldest: tuple[int, ...] | None = None
+    """The oldest release that the project admits, if that is not `version` itself."""
+    is_fork: bool = False
+    """It comes from a repository other than the library's own."""
 
 
 @dataclass(frozen=True)
@@ -49,25 +54,33 @@ def resolve_versions(
     installed: Callable[[str], str],
 ) -> Versions:
     """`sources` are in order of precedence; `installed` gives a version, or the empty string."""
-    evidence = _Evidence(settings, sources, installed)
+    versions = _resolve(_Evidence(settings, sources, installed))
+    lines = (line for source in sources for line in source)
+    is_fork = any(line.is_fork and line.library == _DISTRIBUTIONS["sb3"] for line in lines)
+    return replace(versions, sb3=replace(versions.sb3, is_fork=is_fork))
+
+
+def _resolve(evidence: _Evidence) -> Versions:
     sb2 = evidence.stated("sb2") or evidence.ambient("sb2")
 
     sb3 = evidence.stated("sb3") or evidence.sb3_of_contrib()
     gym = evidence.stated("gym")
     if not sb3 and gym and gym.version < (0, 26) and not evidence.names("gymnasium"):
         # That tells which SB3 would fit, not that the project uses SB3.
-        sb3 = Resolved(_LAST_SB3_FOR_GYM, _implied_by("gym", gym), evidence.names("sb3"), False)
+        sb3 = Resolved(
+            _LAST_SB3_FOR_GYM, _implied_by("gym", gym), evidence.names("sb3"), False, _ANY
+        )
         return Versions(sb3, gym, evidence.ambient("gymnasium"), sb2)
     sb3 = sb3 or evidence.sb3_of_torch()
     sb3_is_fixed = sb3 is not None
     sb3 = sb3 or evidence.ambient("sb3")
 
     if sb3.version < (2,):
-        implied = Resolved(_GYM_FOR_SB3_1, _implied_by("SB3", sb3), True, False)
+        implied = Resolved(GYM_FOR_SB3_1, _implied_by("SB3", sb3), True, False)
         gym = evidence.stated("gym", "<=0.21") or (None if sb3_is_fixed else evidence.found("gym"))
         gym = gym or implied
     elif not gym and sb2.declared and not sb3.declared:
-        gym = Resolved(_GYM_FOR_SB3_1, _implied_by("Stable-Baselines", sb2), True, False)
+        gym = Resolved(GYM_FOR_SB3_1, _implied_by("Stable-Baselines", sb2), True, False)
 
     return Versions(sb3, gym or evidence.ambient("gym"), _gymnasium(evidence, sb3), sb2)
 
@@ -79,10 +92,10 @@ def _gymnasium(evidence: _Evidence, sb3: Resolved) -> Resolved:
     ambient = evidence.ambient("gymnasium")
     if sb3.assumed or not accepted or (sb3.source == "installed" and not ambient.assumed):
         return ambient
-    if _admits(accepted, ambient.version):
+    if admits(accepted, ambient.version):
         return ambient
     version = _newest("gymnasium", [accepted]) or ambient.version
-    return Resolved(version, _implied_by("SB3", sb3), sb3.declared or ambient.declared, False)
+    return Resolved(version, _implied_by("SB3", sb3), sb3.declared or ambient.declared, False, _ANY)
 
 
 class _Evidence:
@@ -130,7 +143,9 @@ class _Evidence:
         fitting = (sb3 for needed, sb3 in LAST_SB3_BEFORE_TORCH.items() if torch < needed)
         version = next(fitting, None)
         return (
-            Resolved(version, f"implied by torch, {pin.source}", True, False) if version else None
+            Resolved(version, f"implied by torch, {pin.source}", True, False, _ANY)
+            if version
+            else None
         )
 
     def found(self, library: str) -> Resolved | None:
@@ -139,7 +154,7 @@ class _Evidence:
         return None
 
     def ambient(self, library: str) -> Resolved:
-        newest = Resolved(NEWEST[library], "newest release", self.names(library), True)
+        newest = Resolved(NEWEST[library], "newest release", self.names(library), True, _ANY)
         return self.found(library) or newest
 
     def _from_files(self, library: str, distribution: str, preferred: str) -> Resolved | None:
@@ -155,7 +170,10 @@ class _Evidence:
                     kept.append(specifier)
                     if narrowed != version:
                         version, origin = narrowed, place or origin
-            return Resolved(version, origin, True, False)
+            oldest = next(
+                (v for v in RELEASES[library] if all(admits(s, v) for s in kept)), version
+            )
+            return Resolved(version, origin, True, False, oldest if oldest < version else None)
         return None
 
 
@@ -163,12 +181,12 @@ def _newest(library: str, specifiers: Sequence[str]) -> tuple[int, ...] | None:
     """The newest release that all admit. An exact pin is a release even if it is not listed."""
     pins = [m[1] for text in specifiers if (m := re.fullmatch(r"===?\s*(v?\d[\w.+-]*)", text))]
     for version in [_three_parts(pin) for pin in pins[:1]] or reversed(RELEASES[library]):
-        if all(_admits(specifier, version) for specifier in specifiers):
+        if all(admits(specifier, version) for specifier in specifiers):
             return version
     return None
 
 
-def _admits(specifier: str, version: tuple[int, ...]) -> bool:
+def admits(specifier: str, version: tuple[int, ...]) -> bool:
     if pin := re.fullmatch(r"===?\s*(v?\d[\w.+-]*)", specifier):
         return _three_parts(pin[1]) == version
     from packaging.specifiers import SpecifierSet

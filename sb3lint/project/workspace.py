@@ -156,6 +156,12 @@ class Project:
         """The view from another file, recording into this one's inputs."""
         return Project(self._workspace, document, self.settings, self.inputs, self._documents)
 
+    def under(self, versions: Versions) -> Project:
+        """The same view, with other versions of the libraries."""
+        project = self.for_file(self._checked)
+        project.versions = versions
+        return project
+
     def _find_module(
         self, name: str, importer: Path, level: int, extra: tuple[Path, ...]
     ) -> Path | None:

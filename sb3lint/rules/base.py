@@ -32,3 +32,5 @@ class Report:
     """The env or model that the finding is about: evidence, and a check on the fix's safety."""
     basis: tuple[cst.CSTNode, Value] | None = None
     """A node and its value here. The fix is safe only if the node always has that kind of value."""
+    portable: bool = False
+    """The fix is right on older libraries too, where the code worked as it was."""

@@ -22,14 +22,6 @@ class Support(Enum):
     REFUTED = "the subject was only presumed, and every caller says otherwise"
 
 
-def assumes_gym(report: Report) -> bool:
-    subject = report.subject
-    if not isinstance(subject, Env):
-        return False
-    deciding = next((layer for layer in subject.layers if layer.protocol and not layer.cls), None)
-    return deciding is not None and deciding.assumes_gym
-
-
 def support(analysis: Analysis, report: Report) -> Support:
     if report.basis is None:
         return Support.FULL

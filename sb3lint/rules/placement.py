@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 
 import libcst as cst
@@ -14,14 +15,14 @@ from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.findings import Finding, Related, Span
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import certainty
+from sb3lint.rules import assumptions, certainty
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
 from sb3lint.rules.certainty import Support
 from sb3lint.rules.wording import kind_of, place
-from sb3lint.sources.document import Document
 
-_ASSUMED_GYM = " (assuming gym 0.26: set `--gym-version` if it is older)"
+_Places = Callable[[Analysis], set[cst.CSTNode]]
+"""Where one rule reports, in an analysis."""
 
 
 def reports(analysis: Analysis, code: str) -> Iterator[Report]:
@@ -37,15 +38,19 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
     """One for each place. Mistakes in other files gather on the call that causes them."""
     found: dict[cst.CSTNode, Finding] = {}
     done: set[tuple[cst.CSTNode, cst.CSTNode]] = set()
-    elsewhere: dict[Document, set[cst.CSTNode]] = {}
+
+    @cache
+    def places(other: Analysis) -> set[cst.CSTNode]:
+        return {report.at.node for report in reports(other, code)}
+
     for report in reports(analysis, code):
         anchor = _anchor(analysis, report)
         if anchor is None or (anchor.node, report.at.node) in done:
             continue
         done.add((anchor.node, report.at.node))
-        if anchor is not report.at and _stands_elsewhere(analysis, code, report, elsewhere):
+        if anchor is not report.at and _stands_elsewhere(analysis, report, places):
             continue
-        if finding := _finding(analysis, code, report, anchor):
+        if finding := _finding(analysis, code, report, anchor, places):
             first = found.setdefault(anchor.node, finding)
             related = tuple(dict.fromkeys(first.related + finding.related))
             found[anchor.node] = replace(first, related=related)
@@ -57,41 +62,36 @@ def _anchor(analysis: Analysis, report: Report) -> Site | None:
     return next((site for site in candidates if site.document is analysis.document), None)
 
 
-def _stands_elsewhere(
-    analysis: Analysis, code: str, report: Report, known: dict[Document, set[cst.CSTNode]]
-) -> bool:
+def _stands_elsewhere(analysis: Analysis, report: Report, places: _Places) -> bool:
     """Whether another file on the way has this finding of its own, without this file's help."""
     sites = (*report.at.stack(), *report.event.site.stack())
-    for document in dict.fromkeys(site.document for site in sites):
-        if document is analysis.document:
-            continue
-        if document not in known:
-            other = analysis.of(document.path)
-            known[document] = {each.at.node for each in reports(other, code)} if other else set()
-        if report.at.node in known[document]:
-            return True
-    return False
+    documents = dict.fromkeys(s.document for s in sites if s.document is not analysis.document)
+    others = (analysis.of(document.path) for document in documents)
+    return any(other and report.at.node in places(other) for other in others)
 
 
-def _finding(analysis: Analysis, code: str, report: Report, anchor: Site) -> Finding | None:
+def _finding(
+    analysis: Analysis, code: str, report: Report, anchor: Site, places: _Places
+) -> Finding | None:
     is_here = anchor is report.at
     support = certainty.support(analysis, report) if is_here else Support.PARTIAL
     if support is Support.REFUTED:
         return None
     message = report.message if is_here else f"In {place(analysis, report.at)}: {report.message}"
-    assumed = certainty.assumes_gym(report)
+    caveat = assumptions.caveat(
+        analysis, lambda other: other is analysis or report.at.node in places(other)
+    )
     fix = None
     if is_here and report.fix is not None and support is not Support.MIXED:
         with suppress(NoFix):
             fix = report.fix(Editor(analysis.document))
-            if assumed or analysis.pasted or support is not Support.FULL:
+            breaks_older = caveat and not report.portable
+            if breaks_older or analysis.pasted or support is not Support.FULL:
                 fix = replace(fix, safe=False)
     span = _span(anchor)
     path = str(analysis.document.path)
     related = tuple(_related(report, anchor))
-    return Finding(
-        path, span, code, RULES[code].name, message + _ASSUMED_GYM * assumed, related, fix
-    )
+    return Finding(path, span, code, RULES[code].name, message + caveat, related, fix)
 
 
 def _span(site: Site) -> Span:

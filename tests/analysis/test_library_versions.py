@@ -64,3 +64,47 @@ def test_an_assumed_gym_is_admitted_and_its_fixes_are_unsafe(tmp_path, monkeypat
     for finding in assumed:
         assert "0.26" in finding.message
         assert "gym-version" in finding.message
+
+
+RENAMED_WRAPPER = "import gymnasium\nfrom gymnasium.wrappers import GrayScaleObservation\n"
+MONITORED_GYM_ENV = """\
+import gym
+from stable_baselines3.common.monitor import Monitor
+obs, reward, done, info = Monitor(make_simulator()).step(0)
+"""
+SILENT_CALLBACK = """\
+import gymnasium
+from stable_baselines3.common.callbacks import BaseCallback
+class Log(BaseCallback):
+    def _on_step(self):
+        print(self.num_timesteps)
+"""
+PREDICTION_AS_ACTION = """\
+import gym
+from stable_baselines3 import PPO
+gym.make("CartPole-v1").step(PPO.load("model").predict([0, 0, 0, 0]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "pins", "code", "flag", "safe"),
+    [
+        (RENAMED_WRAPPER, "", "SB702", "--gymnasium-version", False),
+        (RENAMED_WRAPPER, "gymnasium>=0.29", "SB702", "--gymnasium-version", False),
+        (RENAMED_WRAPPER, "stable-baselines3==2.7.0", "SB702", "--gymnasium-version", False),
+        (RENAMED_WRAPPER, "gymnasium>=1.0", "SB702", None, True),
+        (MONITORED_GYM_ENV, "stable-baselines3", "SB101", "--sb3-version", False),
+        (MONITORED_GYM_ENV, "stable-baselines3>=2", "SB101", None, True),
+        (SILENT_CALLBACK, "", "SB505", "--sb3-version", True),
+        (SILENT_CALLBACK, "gymnasium==1.1.1", "SB505", None, True),
+        (PREDICTION_AS_ACTION, "", "SB301", None, True),
+    ],
+)
+def test_a_finding_that_needs_a_newer_library_than_is_declared_says_so(
+    source, pins, code, flag, safe, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(workspace, "installed_versions", dict)
+    project = Project(tmp_path, f"--- main.py\n{source}--- requirements.txt\n{pins}\n")
+    (finding,) = check_paths(project.files)
+    assert (finding.code, finding.fix.safe) == (code, safe)
+    assert f"set `{flag}`" in finding.message if flag else "assuming" not in finding.message

@@ -116,22 +116,20 @@ def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site:
     core = Env(site, symbol)
     core.package, core.arguments, core.vague = package, given, facts is None
     core.protocol = protocols.of_package(m, package)
-    core.assumes_gym = package == "gym" and m.versions.gym.assumed
     return core
 
 
 def _decide_protocol(m: Machine, made: Env, core: Env, arguments: Arguments) -> None:
     expected = protocols.of_package(m, made.package)
-    made.assumes_gym = made.package == "gym" and m.versions.gym.assumed
     own = core.known_protocol
-    if boolean(arguments.get("apply_api_compatibility") or arguments.get("new_step_api")):
+    if boolean(arguments.get("apply_api_compatibility")):
+        made.protocol = NEW_PROTOCOL
+    elif boolean(arguments.get("new_step_api")):
         made.protocol = expected._replace(step_values=5)
-        made.assumes_gym = False
     elif _may_be_older(m, made, core):
         made.protocol = NO_PROTOCOL
     elif all(mine in (None, theirs) for mine, theirs in zip(own, expected, strict=True)):
         made.protocol = expected
-        made.assumes_gym &= core.cls is None or own != expected
     else:
         made.protocol = NO_PROTOCOL if expected is NEW_PROTOCOL else own
 
@@ -160,7 +158,6 @@ def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site:
             )
         if env.cls is None:
             env.protocol = protocols.of_package(m, env.package)
-            env.assumes_gym = env.package == "gym" and m.versions.gym.assumed
         return
     inner = arguments.get("env") or arguments.first()
     if isinstance(inner, Env) and env not in inner.layers:

@@ -79,8 +79,6 @@ class Env(Instance):
     """What its own `reset` and `step` do."""
     is_plain = False
     """Its class is in another file, and plainly keeps Gymnasium's protocol."""
-    assumes_gym = False
-    """Its protocol rests on taking `gym` to be 0.26."""
 
     @property
     def layers(self) -> list[Env]:

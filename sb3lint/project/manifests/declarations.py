@@ -18,6 +18,7 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 _EXACT = r"==\d+(?:\.\d+)*"
 _PLAIN = re.compile(rf"{_NAME.pattern}(?:\[\w+\])?({_EXACT})?")
 _URL = re.compile(r"(?:[a-z]+\+)?[a-z]+://|git[+@]")
+_FORK = re.compile(r"(?:github|gitlab)\.com[:/](?!DLR-RM/)", re.IGNORECASE)
 _TAG = r"(?:v|release[-/])?(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)"
 _ARCHIVE = re.compile(r"([a-z][\w.-]*?)-(\d+\.[\w.]*?)(?:-.*)?\.(?:whl|tar\.\w+|zip|conda)", re.I)
 
@@ -28,6 +29,7 @@ class Declaration:
     specifier: str
     """As in PEP 440; empty if the library is only named."""
     source: str
+    is_fork: bool = False
 
 
 class Manifest:
@@ -75,7 +77,7 @@ def library_named(name: str) -> str | None:
     return name if name in LIBRARIES else None
 
 
-def declare(name: str, specifier: str, source: str) -> list[Declaration]:
+def declare(name: str, specifier: str, source: str, url: str | None = None) -> list[Declaration]:
     """Nothing, unless `name` is a library whose version matters. Raises `ValueError`."""
     library = library_named(name)
     if library is None:
@@ -85,7 +87,7 @@ def declare(name: str, specifier: str, source: str) -> list[Declaration]:
 
         for alternative in specifier.split("||"):
             SpecifierSet(alternative)
-    return [Declaration(library, specifier, source)]
+    return [Declaration(library, specifier, source, bool(url and _FORK.search(url)))]
 
 
 def parse_requirement(text: str, source: str) -> list[Declaration]:
@@ -111,7 +113,7 @@ def parse_requirement(text: str, source: str) -> list[Declaration]:
     if not marker_holds(str(requirement.marker or "")):
         return []
     specifier = pin_in_url(requirement.url) if requirement.url else str(requirement.specifier)
-    return declare(requirement.name, specifier, source)
+    return declare(requirement.name, specifier, source, requirement.url)
 
 
 def marker_holds(marker: str) -> bool:
@@ -146,4 +148,4 @@ def _parse_url(url: str, source: str) -> list[Declaration]:
         name = archive[1]
     else:
         return []
-    return declare(name, pin_in_url(url), source)
+    return declare(name, pin_in_url(url), source, url)

@@ -89,6 +89,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"reset() of a Gymnasium env is called with `{missing[0]}=`, which this one does"
                 f" not take. Add `{wanted}`",
                 fix=partial(_fix, env, function, missing),
+                portable=True,
             )
 
 

@@ -94,6 +94,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 " Return True to go on",
                 evidence=[(ends[0], "it returns None here")],
                 fix=partial(_fix, function, ends),
+                portable=True,
             )
 
 

@@ -101,6 +101,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             fix=partial(_fix, analysis, access, holder is env.core),
             subject=env,
             basis=(access.site.node, env),
+            portable=True,
         )
 
 

@@ -1,0 +1,35 @@
+"""Whether a finding holds only for a library version that the project does not settle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sb3lint.analysis.events import Named
+from sb3lint.analysis.run import Analysis
+from sb3lint.project.earlier import earliest
+from sb3lint.rules.wording import dotted_version
+
+_TITLES = {"gym": "gym", "gymnasium": "Gymnasium", "sb3": "SB3"}
+
+
+def caveat(analysis: Analysis, holds: Callable[[Analysis], bool]) -> str:
+    """What to add to the message; nothing if it `holds` on the oldest plausible libraries too."""
+    now = analysis.versions
+    imported = {event.name.partition(".")[0] for event in analysis.events(Named)}
+    uses_gymnasium = "gymnasium" in imported or (
+        "gym" not in imported and bool(analysis.project.files_mentioning("gymnasium"))
+    )
+    oldest = earliest(now, uses_gym="gym" in imported, uses_gymnasium=uses_gymnasium)
+    if holds(analysis.under(oldest)):
+        return ""
+    *others, last = (name for name in _TITLES if getattr(oldest, name) != getattr(now, name))
+    decisive = (
+        name
+        for name in others
+        if (name in imported or (name == "gymnasium" and uses_gymnasium))
+        and not holds(analysis.under(replace(now, **{name: getattr(oldest, name)})))
+    )
+    library = next(decisive, last)
+    version = dotted_version(getattr(now, library).version[:2])
+    return f" (assuming {_TITLES[library]} {version}: set `--{library}-version` if it is older)"
