@@ -139,7 +139,8 @@ def transform(value: Value, change: Callable[[Value], Value]) -> Value:
 def agreed(values: Sequence[Value], why: str) -> Value:
     """One value to stand for all of these, if they are of one kind."""
     found = [option for value in values for option in options(value)]
-    if found and len({value.kind for value in found}) == 1:
+    classes = {getattr(value, "cls", None) for value in found if not value.tracked}
+    if len({value.kind for value in found}) == 1 and len(classes) <= 1:
         return _blur(found) if isinstance(found[0], Env | VecEnv) else found[0]
     return Unknown(why)
 

@@ -36,6 +36,8 @@ class Path(NamedTuple):
 
     changes: dict[Key, Any]
     value: Value
+    since: int
+    """The serial of the mark."""
 
 
 class Store:
@@ -71,7 +73,8 @@ class Store:
 
     def capture(self, mark: Mark, value: Value) -> Path:
         entries = self._log[mark.length :]
-        return Path({(o, k): o.slots.get(k) for o, k, _ in entries if not o.finished}, value)
+        changes = {(o, k): o.slots.get(k) for o, k, _ in entries if not o.finished}
+        return Path(changes, value, mark.serial)
 
     def previous(self, mark: Mark) -> dict[Key, Value | None]:
         """For each slot written since the mark, what it held then."""
@@ -169,6 +172,8 @@ class Store:
                 if all(value == values[0] for value in values):
                     self.set(owner, key, values[0])
                 continue
+            if None in values and owner.serial < paths[0].since:
+                values = [value or owner.inherited(key) for value in values]
             present = [value for value in values if value is not None]
             if all(value is present[0] for value in present):
                 self.set(owner, key, present[0] if present else None)

@@ -129,3 +129,6 @@ ENDS_EPISODES = frozenset(
 
 KEYED_BY_ACTION = frozenset(("FrozenLakeEnv", "TaxiEnv", "CliffWalkingEnv"))
 """Env classes whose `step` looks the action up in a dict."""
+
+FAILS_AT_RANDOM = frozenset(("CartPoleEnv", "FrozenLakeEnv", "BlackjackEnv"))
+"""Env classes that random actions terminate well within 200 steps."""

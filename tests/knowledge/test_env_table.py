@@ -11,7 +11,7 @@ from stable_baselines3.common import atari_wrappers, vec_env
 from stable_baselines3.common.monitor import Monitor
 
 from sb3lint.knowledge import envs
-from sb3lint.knowledge.envs import ENV_CLASSES, ENV_IDS, WRAPPER_SPACES, is_atari
+from sb3lint.knowledge.envs import ENV_CLASSES, ENV_IDS, FAILS_AT_RANDOM, WRAPPER_SPACES, is_atari
 from sb3lint.knowledge.generated import tables
 from sb3lint.knowledge.history import REMOVED_IDS
 from sb3lint.knowledge.schema import SpaceFacts
@@ -47,6 +47,16 @@ def check(env, facts):
     if not facts.terminates:
         env.reset(seed=0)
         assert not any(env.step(env.action_space.sample())[2] for _ in range(250))
+
+
+@pytest.mark.parametrize("name", ["CartPole-v1", "FrozenLake-v1", "Blackjack-v1"])
+def test_random_actions_soon_terminate(name):
+    env = gymnasium.make(name).unwrapped
+    assert type(env).__name__ in FAILS_AT_RANDOM
+    env.action_space.seed(0)
+    for seed in range(200):
+        env.reset(seed=seed)
+        assert any(env.step(env.action_space.sample())[2] for _ in range(200))
 
 
 def test_ids_limits_and_classes_are_those_registered():

@@ -10,8 +10,11 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import contradict, guarded
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import (
+    Array,
+    Entries,
     Env,
     Flags,
+    Info,
     Items,
     StepResult,
     Unknown,
@@ -62,6 +65,8 @@ class Endings:
 
 def endings(env: Env) -> Endings:
     found = Endings()
+    if has_odd_flags(env):
+        return found
     for layer in reversed(env.layers):
         if hook := layer.hooks.get("step"):
             found.terminates = _may_be_set(hook, 2, found.terminates)
@@ -88,6 +93,18 @@ def endings(env: Env) -> Endings:
             found.limit = _least(found.limit, number(layer.time_limit))
     found.horizon = _least(found.horizon, found.limit)
     return found
+
+
+def own_flags(env: Value) -> list[Value]:
+    """What the project's own `step` methods return third and fourth."""
+    hooks = (layer.hooks.get("step") for layer in env.layers) if isinstance(env, Env) else ()
+    returned = (flag for hook in hooks if hook for index in (2, 3) for flag in _flags(hook, index))
+    return [option for flag in returned for option in options(flag)]
+
+
+def has_odd_flags(env: Value) -> bool:
+    """A dict for several agents, or the info, stands where a done flag belongs."""
+    return any(isinstance(flag, Entries | Items | Array | Info) for flag in own_flags(env))
 
 
 def _is_one_flag(hook: Hook) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Make
 from sb3lint.analysis.language import imports
@@ -17,6 +18,7 @@ from sb3lint.analysis.values import (
     Entries,
     Env,
     External,
+    Instance,
     Unknown,
     Value,
     VecEnv,
@@ -95,6 +97,7 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
     given_limit = arguments.get("max_episode_steps")
 
     def wrap(inner: Value) -> Env:
+        is_unclear = _may_be_an_old_env(m, package, env_id, inner)
         if not isinstance(inner, Env):
             inner = _library_core(m, package, env_id, Arguments([], passed, arguments.open), site)
             inner.facts = facts
@@ -104,10 +107,24 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
         mode = passed.get("render_mode")
         made.render_mode = mode.value if mode else None if arguments.open or not facts else NONE
         made.arguments = arguments
-        _decide_protocol(m, made, inner, arguments)
+        _decide_protocol(m, made, inner, arguments, is_unclear)
         return made
 
     return transform(core or NONE, wrap)
+
+
+def _may_be_an_old_env(m: Machine, package: str, env_id: str, entry: Value) -> bool:
+    """Whether `make` may give one of the project's envs, and pass on four values from it."""
+    if isinstance(entry, Env):
+        return package == "gym" and entry.known_protocol.step_values is None
+    step = entry.cls.method("step") if isinstance(entry, Instance) and entry.cls else None
+    if step is not None:
+        return any(syntax.tuple_size(each.value) != 5 for each in syntax.returns(step.node))
+    if package != "gym":
+        return False
+    if env_id:
+        return env_id in m.registry
+    return bool(m.registry or m.project.files_mentioning("register(", "entry_point"))
 
 
 def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site: Site) -> Env:
@@ -119,14 +136,16 @@ def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site:
     return core
 
 
-def _decide_protocol(m: Machine, made: Env, core: Env, arguments: Arguments) -> None:
+def _decide_protocol(
+    m: Machine, made: Env, core: Env, arguments: Arguments, is_unclear: bool
+) -> None:
     expected = protocols.of_package(m, made.package)
     own = core.known_protocol
     if boolean(arguments.get("apply_api_compatibility")):
         made.protocol = NEW_PROTOCOL
     elif boolean(arguments.get("new_step_api")):
         made.protocol = expected._replace(step_values=5)
-    elif _may_be_older(m, made, core):
+    elif (is_unclear and expected is NEW_PROTOCOL) or _may_be_older(m, made, core):
         made.protocol = NO_PROTOCOL
     elif all(mine in (None, theirs) for mine, theirs in zip(own, expected, strict=True)):
         made.protocol = expected

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from sb3lint.analysis.choices import agreed, transform
+from sb3lint.analysis.choices import transform
 from sb3lint.analysis.language import classes
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -120,7 +120,7 @@ def of(m: Machine, env: Value, name: str, site: Site) -> Value:
     if env.inner is not None:
         return transform(of(m, env.inner, name, site), lambda s: _through(env, name, s) or unknown)
     if isinstance(env, VecEnv):
-        return agreed([of(m, single, name, site) for single in env.envs[:1]], unknown.why)
+        return of(m, env.envs[0], name, site) if env.envs else unknown
     facts = getattr(env.facts, name, None)
     given = env.arguments or Arguments(open=True)
     if facts is None or env.facts is None:

@@ -11,7 +11,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.core import Entry, Owner, Value, boolean, tick
+from sb3lint.analysis.values.core import Const, Entry, Owner, Unknown, Value, boolean, tick
 from sb3lint.knowledge.schema import Symbol
 from sb3lint.sources.document import Document
 
@@ -241,6 +241,14 @@ class Instance(Value, Owner):
         if self.symbol is None:
             return False
         return any(key.rpartition(".")[2] in names for key in (self.symbol.key, *self.symbol.bases))
+
+    def inherited(self, key: str) -> Value | None:
+        if self.cls is None or key.startswith("#"):
+            return None
+        shared = self.cls.find(key)
+        if isinstance(shared, Const):
+            return shared
+        return Unknown(f"`{key}` may come from its class") if shared or self.cls.opaque else None
 
     def has_own(self, name: str) -> bool | None:
         """Whether the object itself has the attribute; None if that cannot be told."""

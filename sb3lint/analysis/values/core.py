@@ -39,6 +39,10 @@ class Owner:
     def slots(self) -> dict[Any, Any]:
         return {}
 
+    def inherited(self, key: Any) -> Value | None:
+        """What reading an empty slot gives; None if that fails."""
+        return None
+
 
 class Condition:
     """Something that is true on some paths and false on others."""

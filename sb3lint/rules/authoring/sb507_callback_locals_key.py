@@ -6,7 +6,8 @@
 include `actions`, `new_obs`, `rewards`, `dones` and `infos`, but not `obs`, `reward` or `info`;
 `done` is missing on the first step, and a leftover from the step before on the others. Some belong
 to one family: `rollout_buffer` to on-policy algorithms, `replay_buffer` to off-policy ones. Reads
-guarded by `in` or `try` are left alone.
+guarded by `in` or `try` are left alone, as are callbacks that the project's own training loop may
+call.
 
 ## What happens
 
@@ -64,11 +65,13 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.wording import algorithm
 
 _ANYWHERE = frozenset().union(*(facts.locals_keys for facts in ALGORITHMS.values()))
+_GIVING_LOCALS = (".on_training_start(", ".update_locals(")
 _PLURALS = {"obs": "new_obs", "observation": "new_obs", "done": "dones"}
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
-    for read in analysis.events(LocalsRead) if analysis.versions.sb3.version >= (2,) else ():
+    sb3 = analysis.versions.sb3
+    for read in analysis.events(LocalsRead) if sb3.version >= (2,) and not sb3.is_fork else ():
         model, key = read.model, read.key
         if not isinstance(model, Model) or model.cls is not None or model.is_sb2:
             continue
@@ -82,6 +85,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         near = (
             [_PLURALS[key]] if key in _PLURALS else get_close_matches(key, known, n=1, cutoff=0.75)
         )
+        if model.presumed and _has_own_training_loop(analysis):
+            continue
         who = algorithm(model) if model.facts else "SB3"
         yield Report(
             read.site,
@@ -91,6 +96,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
             raises="KeyError",
             subject=None if model.presumed else model,
         )
+
+
+def _has_own_training_loop(analysis: Analysis) -> bool:
+    """The project gives callbacks the variables of some function of its own."""
+    here = analysis.document.code
+    return any(w in here or analysis.project.files_mentioning(w) for w in _GIVING_LOCALS)
 
 
 def _has_fallback(analysis: Analysis, read: LocalsRead) -> bool:

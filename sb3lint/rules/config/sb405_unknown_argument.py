@@ -73,7 +73,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     continue
                 advised.add(removal)
                 way = f"Write `{removal.successor}`" if removal.successor else removal.advice
-                problem = f"lost `{name}` in SB3 {dotted_version(removal.since)}. {way}"
+                problem = (
+                    f"takes no `{name}`, which went in SB3 {dotted_version(removal.since)}. {way}"
+                )
             elif name in slot.passed:
                 problem = f"gets `{name}` from the algorithm already. Remove it here"
             elif version < added:

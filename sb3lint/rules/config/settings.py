@@ -108,6 +108,8 @@ def _signature(cls: Value | Symbol | None) -> tuple[str, Sequence[str]] | None:
 
 
 def keyword_slots(analysis: Analysis) -> Iterator[KeywordSlot]:
+    if analysis.versions.sb3.is_fork:
+        return
     for setup in analysis.events(Setup):
         symbol, facts = setup.model.symbol, setup.model.facts
         if symbol is not None and facts is not None and symbol.key in POLICY_BASES:

@@ -90,7 +90,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 
 def _env_takes_it_apart(analysis: Analysis, use: Use) -> bool:
-    """An env of the project that checks the action's type, or only ever takes `action[0]`."""
+    """An env of the project that checks or tries the action's type, or only takes `action[0]`."""
     inside = [
         other
         for other in analysis.uses(use.value)
@@ -99,4 +99,5 @@ def _env_takes_it_apart(analysis: Analysis, use: Use) -> bool:
     if use.purpose != "action" or not inside:
         return False
     only_first = all(each.purpose == "part" and integer(each.key) == 0 for each in inside)
-    return only_first or any(each.purpose == "type" for each in inside)
+    falls_back = any(each.site.catches("TypeError") for each in inside)
+    return only_first or falls_back or any(each.purpose == "type" for each in inside)

@@ -3,7 +3,7 @@
 ## What it finds
 
 `model.load(path)` or `VecNormalize.load(path, venv)` as a statement of its own. A class's own
-`load`, and a load that only checks that the file can be read, are left alone.
+`load` is left alone, as is one that only checks the file, or reads what the model has just saved.
 
 ## What happens
 
@@ -54,7 +54,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Evaluate, Event, Learn, Load, Predict
+from sb3lint.analysis.events import Call, Evaluate, Event, Learn, Load, MethodCall, Predict, Save
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Instance, VecEnv
 from sb3lint.findings import Fix
@@ -90,6 +90,8 @@ def _owners(analysis: Analysis, call: cst.CSTNode) -> list[Instance]:
 def _only_checks(analysis: Analysis, event: Event) -> bool:
     """A load that is there to see whether it raises."""
     owners = _owners(analysis, event.site.node)
+    if isinstance(event, Load) and any(_has_just_saved(analysis, each, event) for each in owners):
+        return True
     later = [
         *analysis.after(event, Predict),
         *analysis.after(event, Learn),
@@ -101,6 +103,13 @@ def _only_checks(analysis: Analysis, event: Event) -> bool:
             is_tried and isinstance(event, Load) and not any(use.model in owners for use in later)
         )
     return isinstance(event, Load) and (is_tried or all(use.model.loaded for use in later))
+
+
+def _has_just_saved(analysis: Analysis, model: Instance, load: Load) -> bool:
+    calls = [call for call in analysis.before(load, MethodCall) if call.receiver is model]
+    last = next((call for call in reversed(calls) if call.name in ("learn", "save")), None)
+    saves = analysis.at(last.site.node, Save) if last else []
+    return any(save.path == load.model.path for save in saves)
 
 
 def _fix(analysis: Analysis, node: cst.CSTNode, is_model: bool, editor: Editor) -> Fix:

@@ -67,8 +67,9 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.libraries.endings import has_odd_flags
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import StepResult
+from sb3lint.analysis.values import StepResult, Turn
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
@@ -91,13 +92,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"{introduce(analysis, result.origin, env)}: step() returns 5 values, not"
                 f" {event.count}. Unpack `terminated, truncated`",
                 raises="ValueError",
-                fix=partial(_fix, analysis, event.site.node, result.turn.batched),
+                fix=partial(_fix, analysis, event.site.node, result.turn),
                 subject=env,
                 basis=(event.site.node, result),
             )
 
 
-def _fix(analysis: Analysis, target: cst.CSTNode, batched: bool, editor: Editor) -> Fix:
+def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) -> Fix:
+    require(not has_odd_flags(turn.env))
     items = [element.value for element in unpacking.elements(target, 4)]
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
@@ -108,7 +110,7 @@ def _fix(analysis: Analysis, target: cst.CSTNode, batched: bool, editor: Editor)
         terminated = editor.fresh(target, "terminated", "is_terminated", "step_terminated")
         truncated = editor.fresh(target, "truncated", "is_truncated", "step_truncated")
         editor.replace(done, f"{terminated}, {truncated}")
-        joined = f"{editor.text(done)} = {terminated} {'|' if batched else 'or'} {truncated}"
+        joined = f"{editor.text(done)} = {terminated} {'|' if turn.batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
     reads_old_key = _OLD_KEY in editor.document.code or analysis.project.files_mentioning(_OLD_KEY)
     return editor.fix("Unpack `terminated, truncated`, and join them", safe=not reads_old_key)

@@ -8,8 +8,9 @@ An episode loop, on an env that is known to truncate, that
 - unpacks `obs, reward, done, info, _`, which puts `truncated` in `info`; or
 - tests `not done or truncated`, which means `(not done) or truncated`.
 
-A later `break` that covers truncation is enough, and a loop that is not known to outlast the time
-limit is left alone.
+A later `break` that covers truncation is enough. A loop that is not known to outlast the time limit
+is left alone: one with fewer passes, a limit of 100,000 steps or more, or random actions on an env
+such as CartPole, which they soon terminate.
 
 ## What happens
 
@@ -66,14 +67,28 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event, Step, Unpack, Use
-from sb3lint.analysis.libraries.endings import endings
+from sb3lint.analysis.libraries.endings import endings, is_derived, own_flags
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import TERMINATED, TRUNCATED, Env, Flags, Turn
+from sb3lint.analysis.values import (
+    TERMINATED,
+    TRUNCATED,
+    Action,
+    Const,
+    Env,
+    Flags,
+    Turn,
+    Value,
+    options,
+)
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.knowledge.envs import FAILS_AT_RANDOM
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
+
+_AS_GOOD_AS_NO_LIMIT = 100_000
+_ROOMY_LIMIT = 200
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -87,8 +102,19 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (isinstance(flag, Flags) and flag.true_when == {TRUNCATED}):
             continue
         unpacked = (event for event in analysis.events(Unpack) if flag in event.parts)
-        if use.purpose == "mapping" and isinstance(flag.turn.env, Env) and next(unpacked, None):
+        if use.purpose == "mapping" and _gives_booleans(flag.turn.env) and next(unpacked, None):
             yield _report(analysis, use, flag.turn)
+
+
+def _gives_booleans(env: Value) -> bool:
+    plain = (isinstance(flag, Const | Flags) or is_derived(flag) for flag in own_flags(env))
+    return isinstance(env, Env) and all(plain)
+
+
+def _fails_soon(step: Step, env: Env) -> bool:
+    actions = options(step.arguments.first())
+    is_random = all(isinstance(action, Action) and action.by is None for action in actions)
+    return is_random and env.core.is_a(*FAILS_AT_RANDOM) and not any(w.cls for w in env.layers)
 
 
 def _outlasts(step: Step, turn: Turn) -> bool:
@@ -101,7 +127,12 @@ def _outlasts(step: Step, turn: Turn) -> bool:
     ends = endings(env)
     if turn.obscured or loop.yields or loop.has_opaque_end or not ends.truncates:
         return False
-    return loop.counted == math.inf or (ends.limit is not None and loop.counted > ends.limit)
+    limit = ends.limit or math.inf
+    if _AS_GOOD_AS_NO_LIMIT <= limit < math.inf or (
+        limit >= _ROOMY_LIMIT and _fails_soon(step, env)
+    ):
+        return False
+    return loop.counted == math.inf or loop.counted > limit
 
 
 def _misplaced_not(turn: Turn) -> cst.BooleanOperation | None:

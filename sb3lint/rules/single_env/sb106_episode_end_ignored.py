@@ -55,9 +55,11 @@ from collections.abc import Iterator
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Reset, Step
 from sb3lint.analysis.libraries.endings import endings
 from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.sites import Loop
 from sb3lint.analysis.values import (
     RUNNING,
     Arguments,
@@ -73,7 +75,11 @@ from sb3lint.rules.wording import introduce
 def check(analysis: Analysis) -> Iterator[Report]:
     for step in analysis.events(Step):
         for turn in dict.fromkeys(episode.turn for episode in step.after):
-            if not turn.is_reset and not turn.obscured and (problem := _problem(step, turn)):
+            if (
+                not turn.is_reset
+                and not turn.obscured
+                and (problem := _problem(analysis, step, turn))
+            ):
                 message = f"{introduce(analysis, step.site, step.env)}, and {problem}"
                 yield Report(step.site, step, message, subject=step.env)
     for reset in analysis.events(Reset):
@@ -87,7 +93,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
-def _problem(step: Step, turn: Turn) -> str | None:
+def _problem(analysis: Analysis, step: Step, turn: Turn) -> str | None:
     env, loop = step.env, turn.site.loop
     outcomes = {episode.outcome for episode in step.after if episode.turn is turn}
     if loop is None or loop.yields or not turn.endings <= outcomes:
@@ -96,7 +102,7 @@ def _problem(step: Step, turn: Turn) -> str | None:
     if loop.stuck and waits and not loop.cuts and step.site.within(loop):
         return "nothing in this loop updates the flag that it waits for. Set it from step()'s flags"
     ends = endings(env) if isinstance(env, Env) else None
-    if ends is None or not (ends.terminates or ends.truncates):
+    if ends is None or not (ends.terminates or ends.truncates) or _is_a_rig(analysis, step, loop):
         return None
     if all(episode.outcome != RUNNING for episode in step.after):
         return "it is stepped again after its episode has ended. Call reset() first"
@@ -104,6 +110,14 @@ def _problem(step: Step, turn: Turn) -> str | None:
     if step.site.within(loop) and outlasts and not loop.has_opaque_end and not loop.is_left_on_done:
         return "this loop steps it past the end of the episode. Stop or reset on the done flags"
     return None
+
+
+def _is_a_rig(analysis: Analysis, step: Step, loop: Loop) -> bool:
+    """A person drives the env by hand, or the project's simulator is run for its own sake."""
+    if "input" in syntax.names(loop.frame.module.source, loop.node).reads:
+        return True
+    turns = [each.turn for each in analysis.at(step.site.node, Step)]
+    return step.env.core.cls is not None and not any(turn.observation_read for turn in turns)
 
 
 def _cut_clip(reset: Reset) -> Turn | None:

@@ -3,8 +3,8 @@
 ## What it finds
 
 `vec_env.x`, `vec_env.method()` or `vec_env.x = value` where the name belongs to the env inside. A
-VecEnv forwards nothing to its envs, and `vec_env.unwrapped` is still a VecEnv. The VecEnv API and
-the attributes of Vec wrappers are left alone.
+VecEnv forwards nothing to its envs, and `vec_env.unwrapped` is still a VecEnv. The VecEnv API, the
+attributes of Vec wrappers, and a value that is read back from the VecEnv are left alone.
 
 ## What happens
 
@@ -86,6 +86,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if access.written is None:
             effect = f'does not forward `{name}` to its envs. Use `get_attr("{name}")` or'
             effect += " `env_method()`"
+        elif any(
+            a.owner is vec and a.name == name and not a.written
+            for a in analysis.after(access, Access)
+        ):
+            continue
         else:
             effect = f"keeps this `{name}` to itself: its envs do not change. Use `env_method()`"
         yield Report(

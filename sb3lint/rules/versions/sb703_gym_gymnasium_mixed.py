@@ -112,7 +112,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             ]
     for given in analysis.events(Given) if version >= (2,) else ():
         env, symbol = given.value, given.symbol
-        is_strict = symbol.role == "wrapper" or symbol.name == "check_env"
+        checks_class = symbol.role == "wrapper" and analysis.versions.gymnasium.version >= (1,)
+        is_strict = checks_class or symbol.name == "check_env"
         is_strict &= protocols.is_gymnasium(analysis.versions, symbol.package)
         is_old = isinstance(env, Env) and env.package == wrong and not env.presumed
         if is_strict and is_old and isinstance(env, Env) and "Compatib" not in symbol.name:
