@@ -22,6 +22,7 @@ _DISTRIBUTIONS = {
 _LAST_SB3_FOR_GYM = (1, 8, 0)
 GYM_FOR_SB3_1 = (0, 21, 0)
 _ANY = (0, 0, 0)
+INSTALL_LINE = "pip install in"
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def _resolve(evidence: _Evidence) -> Versions:
 
 def _gymnasium(evidence: _Evidence, sb3: Resolved) -> Resolved:
     accepted = GYMNASIUM_FOR_SB3.get(sb3.version[:2], "")
-    if stated := evidence.stated("gymnasium", accepted):
+    stated = evidence.stated("gymnasium", accepted)
+    if stated and not _is_replaced(stated, sb3, accepted):
         return stated
     ambient = evidence.ambient("gymnasium")
     if sb3.assumed or not accepted or (sb3.source == "installed" and not ambient.assumed):
@@ -96,6 +98,13 @@ def _gymnasium(evidence: _Evidence, sb3: Resolved) -> Resolved:
         return ambient
     version = _newest("gymnasium", [accepted]) or ambient.version
     return Resolved(version, _implied_by("SB3", sb3), sb3.declared or ambient.declared, False, _ANY)
+
+
+def _is_replaced(gymnasium: Resolved, sb3: Resolved, accepted: str) -> bool:
+    """A notebook's own install of SB3 brings a Gymnasium that fits, over the project's."""
+    is_from_a_file = not gymnasium.source.startswith((INSTALL_LINE, "--"))
+    fits = not accepted or admits(accepted, gymnasium.version)
+    return sb3.source.startswith(INSTALL_LINE) and is_from_a_file and not fits
 
 
 class _Evidence:

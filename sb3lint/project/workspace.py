@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 # A syntax tree takes about a hundred times the memory of its source.
 _MAX_KEPT_CHARACTERS = 1_000_000
 _MAX_KEPT_INDEXES = 4
+_INSTALL = re.compile(r"[!%]pip3? +install +([^\n\\#]*)")
 
 
 class Workspace:
@@ -173,7 +175,11 @@ class Project:
             bases = [modules.relative_base(folder, level)]
         else:
             bases = [os.path.normpath(os.path.join(folder, path)) for path in extra]
-            bases += modules.search_path(self._root, folder, self._folder)
+            if parts[0].lower() in self._installs:
+                # The file installs a release, which wins over a copy elsewhere in the project.
+                bases.append(self._folder)
+            else:
+                bases += modules.search_path(self._root, folder, self._folder)
             if (
                 parts[0] == self.root.name
                 and self.inputs.module_kind(self._root) == modules.PACKAGE
@@ -181,6 +187,12 @@ class Project:
                 bases.append(os.path.dirname(self._root))
         found = modules.find_module(parts, bases, self._root, self.inputs.module_kind)
         return None if found is None else Path(found)
+
+    @cached_property
+    def _installs(self) -> frozenset[str]:
+        """The packages that the checked file installs by name, as a notebook or its export does."""
+        lines = " ".join(_INSTALL.findall(self._checked.code)).lower().replace("-", "_")
+        return frozenset(re.findall(r"""(?:^|[\s"'])(\w+)(?=[\s"'=<>~[]|$)""", lines))
 
     def _installed(self, library: str) -> str:
         return self.inputs.note((inputs.INSTALLED, library), installed_versions().get(library, ""))

@@ -28,6 +28,8 @@ def support(analysis: Analysis, report: Report) -> Support:
     node, value = report.basis
     here = _compare(analysis.values_at(node), value)
     subject, site = report.subject, report.at
+    if here is Support.FULL and _is_any_gym_env(subject):
+        return Support.PARTIAL
     made_here = subject is not None and not subject.presumed and _is_local(subject, site)
     if made_here or site.frame.function is None or (report.fix is None and not _presumed(subject)):
         return here
@@ -40,6 +42,12 @@ def support(analysis: Analysis, report: Report) -> Support:
         return Support.REFUTED
     outside = _compare(known if _declared(subject) else given, value)
     return max(here, outside, key=list(Support).index)
+
+
+def _is_any_gym_env(subject: Instance | None) -> bool:
+    """Old gym made it from an id that is not known, so it may keep either protocol."""
+    layers = subject.layers if isinstance(subject, Env) else []
+    return any(each.made and each.package == "gym" and not each.env_id for each in layers)
 
 
 def _presumed(subject: Instance | None) -> bool:

@@ -226,3 +226,18 @@ FRAMES = [
 def test_any_content_gives_three_part_versions(frame, pieces):
     versions = view({frame[0]: frame[1].format("".join(pieces))}).versions
     assert {len(resolved.version) for resolved in vars(versions).values()} == {3}
+
+
+def test_a_notebooks_sb3_brings_its_own_gymnasium():
+    files = {
+        "n.ipynb": notebook('%pip install "stable-baselines3<=2.2.1"'),
+        "requirements.txt": "gymnasium==1.0.0",
+    }
+    assert dotted(view(files, "n.ipynb").versions.gymnasium) == "0.29.1"
+
+
+def test_an_export_for_another_python_still_gives_its_pins():
+    marker = ' ; python_version >= "3.6" and python_version < "3.8"\n'
+    exported = "".join(pin + marker for pin in ("gym==0.21.0", "numpy==1.19.5", "six==1.16.0"))
+    assert dotted(view({"requirements.txt": exported}).versions.gym) == "0.21.0"
+    assert not view({"requirements.txt": exported + "scipy"}).versions.gym.declared

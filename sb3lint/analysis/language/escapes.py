@@ -9,6 +9,7 @@ import libcst as cst
 from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Escape
+from sb3lint.analysis.libraries import episodes
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -91,8 +92,7 @@ def _escape_object(m: Machine, instance: Instance, site: Site, depth: int) -> No
     m.emit(Escape(site, instance))
     unseen = Unknown("was handed to code that the analysis does not follow", site)
     if isinstance(instance, Env | VecEnv):
-        m.store.set(instance.core, "#episode", None)
-        m.store.set(instance.core, "#latest", None)
+        episodes.forget(m, instance)
     if isinstance(instance, VecEnv):
         for layer in instance.layers:
             for key in (

@@ -11,6 +11,7 @@ from sb3lint.analysis.choices import contradict, guarded
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import (
     Array,
+    Const,
     Entries,
     Env,
     Flags,
@@ -95,16 +96,23 @@ def endings(env: Env) -> Endings:
     return found
 
 
-def own_flags(env: Value) -> list[Value]:
-    """What the project's own `step` methods return third and fourth."""
+def _own_flags(env: Value, index: int) -> list[Value]:
+    """What the project's own `step` methods return at this position."""
     hooks = (layer.hooks.get("step") for layer in env.layers) if isinstance(env, Env) else ()
-    returned = (flag for hook in hooks if hook for index in (2, 3) for flag in _flags(hook, index))
-    return [option for flag in returned for option in options(flag)]
+    return [
+        each for hook in hooks if hook for flag in _flags(hook, index) for each in options(flag)
+    ]
 
 
 def has_odd_flags(env: Value) -> bool:
     """A dict for several agents, or the info, stands where a done flag belongs."""
-    return any(isinstance(flag, Entries | Items | Array | Info) for flag in own_flags(env))
+    flags = (*_own_flags(env, 2), *_own_flags(env, 3))
+    return any(isinstance(flag, Entries | Items | Array | Info) for flag in flags)
+
+
+def has_plain_truncated(env: Value) -> bool:
+    """The fourth value of `step` is known to be true or false."""
+    return all(isinstance(flag, Const | Flags) or is_derived(flag) for flag in _own_flags(env, 3))
 
 
 def _is_one_flag(hook: Hook) -> bool:

@@ -114,7 +114,7 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
 
 
 def _may_be_an_old_env(m: Machine, package: str, env_id: str, entry: Value) -> bool:
-    """Whether `make` may give one of the project's envs, and pass on four values from it."""
+    """Whether `make` may give an env that is not the library's, and pass on four values from it."""
     if isinstance(entry, Env):
         return package == "gym" and entry.known_protocol.step_values is None
     step = entry.cls.method("step") if isinstance(entry, Instance) and entry.cls else None
@@ -123,7 +123,8 @@ def _may_be_an_old_env(m: Machine, package: str, env_id: str, entry: Value) -> b
     if package != "gym":
         return False
     if env_id:
-        return env_id in m.registry
+        # Old gym lets a third party's env keep the old protocol, whatever its own version is.
+        return env_id in m.registry or not (env_id in ENV_IDS or is_atari(env_id))
     return bool(m.registry or m.project.files_mentioning("register(", "entry_point"))
 
 
@@ -155,15 +156,10 @@ def _decide_protocol(
 
 def _may_be_older(m: Machine, made: Env, core: Env) -> bool:
     """Whether an id casts doubt on a gym 0.26 that the project has not itself asked for."""
-    gym = m.versions.gym
-    is_ambient = gym.assumed or gym.source == "installed"
-    if made.package != "gym" or not is_ambient or made.env_id is None or core.cls is not None:
-        return False
-    removal = REMOVED_IDS.get(made.env_id)
-    is_third_party = core.facts is None
-    return gym.version >= (0, 26) and (
-        is_third_party or (removal is not None and removal.since < (1,))
-    )
+    gym, removal = m.versions.gym, REMOVED_IDS.get(made.env_id or "")
+    is_ambient = made.package == "gym" and (gym.assumed or gym.source == "installed")
+    is_gone = core.cls is None and removal is not None and removal.since < (1,)
+    return is_ambient and is_gone and gym.version >= (0, 26)
 
 
 def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site: Site) -> None:

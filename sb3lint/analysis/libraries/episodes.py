@@ -36,6 +36,7 @@ from sb3lint.analysis.values import (
 
 def record(m: Machine, turn: Turn) -> None:
     core = turn.env.core
+    forget(m, turn.env)
     standing = None
     if not turn.is_reset:
         standing = choose((Episode(turn, each), turn.outcomes[each]) for each in OUTCOMES)
@@ -49,9 +50,11 @@ def record(m: Machine, turn: Turn) -> None:
 
 
 def forget(m: Machine, env: AnyEnv) -> None:
-    """The library has driven the env."""
-    for key in ("#episode", "#latest"):
-        m.store.set(env.core, key, None)
+    """The library has driven the env, and so the single envs inside it."""
+    inside = env.core.members if isinstance(env, VecEnv) else ()
+    for each in (env, *(member for member in inside if isinstance(member, Env))):
+        for key in ("#episode", "#latest"):
+            m.store.set(each.core, key, None)
 
 
 def _slot(m: Machine, env: AnyEnv, key: str) -> Iterator[tuple[Episode, Guards]]:

@@ -10,18 +10,34 @@ from sb3lint.project.manifests.declarations import (
     Declaration,
     Manifest,
     declare,
+    marker_holds,
     parse_requirement,
 )
+from sb3lint.project.versions import INSTALL_LINE
 
 _MAX_INCLUDE_DEPTH = 30
 _INCLUDE = re.compile(r"(?:-r|-c|--requirement|--constraint)[\s=]*(\S.*)")
+_FOR_A_PYTHON = re.compile(r";.*python_(?:full_)?version")
 _EDITABLE = re.compile(r"^(?:-e|--editable)[\s=]*")
 # `conda list --export` writes gym=0.21.0=py39_0; `conda list` and `pip list` write columns.
 _LISTED = re.compile(r"(?:[\w./-]+::)?([\w.-]+)(?:\s*=\s*|\s+)(\d[\w.]*?)(\.?\*)?(?:[=\s].*)?")
 
 
 def read(manifest: Manifest) -> list[Declaration]:
-    return read_lines(manifest, _logical_lines(manifest.text), {manifest.path})
+    lines = list(_logical_lines(manifest.text))
+    packages = [line for _, line in lines if not line.startswith("-")]
+    is_export = len(packages) > 2 and all(_FOR_A_PYTHON.search(line) for line in packages)
+    if is_export and not any(_applies(line) for line in packages):
+        # Poetry's export marks every line with the project's Python, which need not be ours.
+        lines = [(number, line.partition(";")[0].strip()) for number, line in lines]
+    return read_lines(manifest, lines, {manifest.path})
+
+
+def _applies(line: str) -> bool:
+    try:
+        return marker_holds(re.split(r"\s+--\w", line)[0].partition(";")[2])
+    except ValueError:
+        return True
 
 
 def read_lines(
@@ -46,7 +62,7 @@ def read_install_lines(requirements: Iterable[str], notebook: str) -> list[Decla
     for requirement in requirements:
         # Shell variables and the like are no mistake here.
         with suppress(ValueError):
-            found += parse_line(requirement, f"pip install in {notebook}")
+            found += parse_line(requirement, f"{INSTALL_LINE} {notebook}")
     return found[::-1]
 
 

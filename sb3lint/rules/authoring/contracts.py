@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Construct, Escape, Handover, Hook, Learn, Load, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation, options
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation, Value, options
 
 
 def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
@@ -60,12 +63,41 @@ def _is_adapted(analysis: Analysis, env: Env) -> bool:
     )
 
 
+def _has_its_own_protocol(analysis: Analysis, env: Env) -> bool:
+    """Only the project's own loops drive the class, and they take what its `step` gives."""
+    returned = protocols.returned(env.hooks.get("step"))
+    sizes = {protocols.size_of(value) for value in returned}
+    if env.cls is None or env.is_wrapper or len(sizes) != 1 or sizes & {5, None}:
+        return False
+    own, others = env.cls.node, analysis.elsewhere(env.cls.name)
+
+    def has_it(value: Value) -> bool:
+        layers = value.layers if isinstance(value, Env) else []
+        return any(each.node is own for layer in layers if layer.cls for each in layer.cls.mro)
+
+    users = [analysis, *(others or ())]
+    handed = [event.env for user in users for event in user.events(Handover)]
+    wrapped = [stack for user in users for stack in stacks(user) if stack.cls is None]
+    if others is None or any(map(has_it, (*handed, *wrapped))):
+        return False
+    steps = [c for user in users for c in user.events(MethodCall) if c.name == "step"]
+    return any(has_it(c.receiver) and {_targets(c.site)} == sizes for c in steps)
+
+
+def _targets(call: Site) -> int | None:
+    """How many names the result is unpacked into."""
+    statement = call.document.parent(call.node)
+    if not isinstance(statement, cst.Assign):
+        return None
+    return syntax.tuple_size(statement.targets[0].target)
+
+
 def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) -> bool:
     if env.package != "gymnasium" or env.cls is None or analysis.versions.sb3.version < (2,):
         return False
     if reaches_sb3(analysis, env):
         return True
-    if _is_adapted(analysis, env):
+    if _is_adapted(analysis, env) or _has_its_own_protocol(analysis, env):
         return False
     step = env.hooks.get("step")
     returns_four = step is not None and protocols.step_size(step) == 4

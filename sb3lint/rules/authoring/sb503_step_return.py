@@ -4,8 +4,8 @@
 
 A `return` in the `step` of a Gymnasium env or wrapper that does not give five values: observation,
 reward, `terminated`, `truncated` and info. On SB3 1.x the right number is four. A wrapper that
-turns five values into four, or a class whose result follows a flag, is reported only when that form
-reaches SB3.
+turns five values into four, a class whose result follows a flag, or one whose other count the
+project's own loops unpack, is reported only when that form reaches SB3.
 
 ## What happens
 

@@ -4,7 +4,7 @@
 
 `model.train()` with no `learn` before it. `train` is one round of gradient updates on experience
 that `learn` has collected; it is neither the training loop nor PyTorch's mode switch. Calls from
-subclasses and callbacks are left alone.
+subclasses and callbacks are left alone, as is a model whose buffer is filled by hand.
 
 ## What happens
 
@@ -47,6 +47,7 @@ from sb3lint.analysis.values import Model
 from sb3lint.rules.base import Report
 
 _PREPARING = ("_setup_learn", "collect_rollouts", "learn", "set_logger")
+_SET_UP_BY_HAND = ("_logger", "load_replay_buffer", "replay_buffer", "rollout_buffer")
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -59,7 +60,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         calls, writes = analysis.before(call, MethodCall), analysis.before(call, Access)
         prepared = (
             any(each.receiver is model and each.name in _PREPARING for each in calls)
-            or any(each.owner is model and each.name == "_logger" for each in writes)
+            or any(each.owner is model and each.name in _SET_UP_BY_HAND for each in writes)
             or any(each.value is model for each in analysis.before(call, Escape))
         )
         if not prepared:

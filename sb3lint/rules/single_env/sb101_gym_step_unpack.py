@@ -48,8 +48,8 @@ while not done:
 ## Fix
 
 Unpacks five names and adds `done = terminated or truncated`. Safe when the env is known to return
-five values on every path. Unsafe where the project reads `info["TimeLimit.truncated"]`, which
-single envs no longer set, or where the gym version is only assumed.
+five values on every path, the fourth of them a flag. Unsafe where the project reads
+`info["TimeLimit.truncated"]`, which single envs no longer set, or where a version is only assumed.
 
 ## See also
 
@@ -67,7 +67,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
-from sb3lint.analysis.libraries.endings import has_odd_flags
+from sb3lint.analysis.libraries.endings import has_odd_flags, has_plain_truncated
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import StepResult, Turn
 from sb3lint.findings import Fix
@@ -104,6 +104,7 @@ def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) ->
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
     others = [each.target for each in statement.targets if each.target is not target]
+    safe = has_plain_truncated(turn.env)
     if syntax.dotted(done) == "_" and not others:
         editor.after(done, ", _")
     else:
@@ -113,7 +114,9 @@ def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) ->
         joined = f"{editor.text(done)} = {terminated} {'|' if turn.batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
     reads_old_key = _OLD_KEY in editor.document.code or analysis.project.files_mentioning(_OLD_KEY)
-    return editor.fix("Unpack `terminated, truncated`, and join them", safe=not reads_old_key)
+    return editor.fix(
+        "Unpack `terminated, truncated`, and join them", safe=safe and not reads_old_key
+    )
 
 
 def _unchain(

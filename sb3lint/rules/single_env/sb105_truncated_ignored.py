@@ -67,17 +67,15 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event, Step, Unpack, Use
-from sb3lint.analysis.libraries.endings import endings, is_derived, own_flags
+from sb3lint.analysis.libraries.endings import endings, has_plain_truncated
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     TERMINATED,
     TRUNCATED,
     Action,
-    Const,
     Env,
     Flags,
     Turn,
-    Value,
     options,
 )
 from sb3lint.findings import Fix
@@ -102,13 +100,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (isinstance(flag, Flags) and flag.true_when == {TRUNCATED}):
             continue
         unpacked = (event for event in analysis.events(Unpack) if flag in event.parts)
-        if use.purpose == "mapping" and _gives_booleans(flag.turn.env) and next(unpacked, None):
+        env = flag.turn.env
+        is_misread = use.purpose == "mapping" and isinstance(env, Env) and next(unpacked, None)
+        if is_misread and has_plain_truncated(env):
             yield _report(analysis, use, flag.turn)
-
-
-def _gives_booleans(env: Value) -> bool:
-    plain = (isinstance(flag, Const | Flags) or is_derived(flag) for flag in own_flags(env))
-    return isinstance(env, Env) and all(plain)
 
 
 def _fails_soon(step: Step, env: Env) -> bool:

@@ -82,8 +82,8 @@ def of_names(analysis: Analysis, package: str) -> Iterator[Report]:
 
 def _fails(event: Named) -> bool:
     """SB3 keeps a stub of `HER`, which fails only when it is called."""
-    unused = "HER" not in syntax.names(event.site.document, None).reads
-    return not (event.name == "stable_baselines3.HER" and unused)
+    only_imported = syntax.names(event.site.document, None).reads["HER"] == 1
+    return not (event.name == "stable_baselines3.HER" and only_imported)
 
 
 def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:

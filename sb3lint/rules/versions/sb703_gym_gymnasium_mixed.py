@@ -101,7 +101,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         singles = setup.env.envs if isinstance(setup.env, VecEnv) else [setup.env]
         # SB3 2 converts an env that is written wholly for gym.
         converted = any(
-            isinstance(e, Env) and e.core.package == "gym" for e in singles
+            isinstance(e, Env) and "gym" in (e.package, e.core.package) for e in singles
         ) and version >= (2,)
         spaces = (*options(setup.observation_space), *options(setup.action_space))
         if setup.model.facts and not converted:
