@@ -59,7 +59,10 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:
     candidates = (report.at, *report.event.site.stack())
-    return next((site for site in candidates if site.document is analysis.document), None)
+    found = next((site for site in candidates if site.document is analysis.document), None)
+    # A class is not at fault for what it inherits from another file.
+    inherits = found is not None and found is not report.at and isinstance(found.node, cst.ClassDef)
+    return None if inherits else found
 
 
 def _stands_elsewhere(analysis: Analysis, report: Report, places: _Places) -> bool:

@@ -175,7 +175,10 @@ def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site:
             env.protocol = protocols.of_package(m, env.package)
         return
     inner = arguments.get("env") or arguments.first()
-    if isinstance(inner, Env) and env not in inner.layers:
+    if isinstance(inner, Env) and inner.presumed and presumed.is_adapter(env):
+        # Adapters are annotated with `gym.Env`, whatever they really take.
+        env.inner = presumed.env(m, None, site)
+    elif isinstance(inner, Env) and env not in inner.layers:
         env.inner = inner
     elif isinstance(inner, VecEnv):
         env.inner = presumed.env(m, None, site)

@@ -234,8 +234,9 @@ def note_factory_use(m: Machine, owner: Value, name: str, site: Site) -> None:
 def call(m: Machine, receiver: Instance, method: Method, arguments: Arguments, site: Site) -> Value:
     name, function = method.name, method.function
     if name == "__init__" and function is None:
-        assert receiver.symbol is not None
-        constructors.initialise(m, receiver, receiver.symbol, arguments, site)
+        # `gym.Env.__init__(self)` may be called on a class that does not derive from it.
+        if receiver.symbol is not None:
+            constructors.initialise(m, receiver, receiver.symbol, arguments, site)
         return NONE
     is_helper = function is not None and receiver is site.frame.receiver and name != "render"
     if not method.inherited and not is_helper:

@@ -32,17 +32,20 @@ def env(m: Machine, package: str | None, site: Site) -> Env:
     return found
 
 
-def wrapped_env(m: Machine, wrapper: Env, site: Site) -> Env:
-    """What a wrapper is taken to hold, when the env that it was given is not known."""
-    cls = wrapper.cls
-    step = cls.method("step") if cls else None
-    adapts_old_env = (
+def is_adapter(wrapper: Env) -> bool:
+    """Its `step` gives five values, without taking five from the env inside."""
+    step = wrapper.cls.method("step") if wrapper.cls else None
+    return (
         step is not None
         and any(syntax.tuple_size(each.value) == 5 for each in syntax.returns(step.node))
         and not syntax.unpacks_into(step.node, 5)
     )
-    keeps_old_protocol = cls is not None and wrapper.package == "gym"
-    return env(m, None if adapts_old_env or keeps_old_protocol else wrapper.package, site)
+
+
+def wrapped_env(m: Machine, wrapper: Env, site: Site) -> Env:
+    """What a wrapper is taken to hold, when the env that it was given is not known."""
+    keeps_old_protocol = wrapper.cls is not None and wrapper.package == "gym"
+    return env(m, None if keeps_old_protocol or is_adapter(wrapper) else wrapper.package, site)
 
 
 def vec_env(site: Site) -> VecEnv:

@@ -82,6 +82,7 @@ from sb3lint.analysis.values import (
     Observation,
     ResetPair,
     VecEnv,
+    boolean,
     is_none,
     options,
 )
@@ -95,6 +96,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for event, env, hook in contracts.own_methods(analysis, "reset"):
         if not contracts.owes_new_protocol(analysis, env, hook):
             continue
+        if _follows_an_argument(hook):
+            continue
         for at, value in hook.returns:
             if (
                 isinstance(value, Items)
@@ -107,8 +110,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
             )
             wrong = all(protocols.is_pair(each) is False for each in options(value))
-            if is_none(value) and isinstance(event.site.node, cst.ClassDef):
-                # Nothing here makes one: it may be a base whose heirs return the pair.
+            if is_none(value) and not _is_used(analysis, env):
+                # It may be a placeholder, or a base whose heirs return the pair.
                 continue
             if (
                 wrong
@@ -137,6 +140,19 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     " pair. Leave the infos in `reset_infos`",
                     fix=partial(_drop_info, analysis, at, own),
                 )
+
+
+def _is_used(analysis: Analysis, env: Env) -> bool:
+    outside = (each for each in analysis.events(Reset) if each.site.frame.receiver is not env)
+    resets = (each.env for each in outside if isinstance(each.env, Env))
+    return contracts.reaches_sb3(analysis, env) or any(env in each.layers for each in resets)
+
+
+def _follows_an_argument(hook: Hook) -> bool:
+    """Such as `return_info=True`: it gives the pair unless the caller asks otherwise."""
+    extra = set(syntax.keywords(hook.function.node)[1:]) - {"seed", "options"}
+    defaults = [boolean(hook.function.defaults.get(name)) for name in extra]
+    return True in defaults and any(map(protocols.is_pair, protocols.returned(hook)))
 
 
 def _is_an_adapter(analysis: Analysis, vec: VecEnv) -> bool:

@@ -4,8 +4,8 @@
 
 A `return` in the `step` of a Gymnasium env or wrapper that does not give five values: observation,
 reward, `terminated`, `truncated` and info. On SB3 1.x the right number is four. A wrapper that
-turns five values into four, a class whose result follows a flag, or one whose other count the
-project's own loops unpack, is reported only when that form reaches SB3.
+turns five values into four, or a class whose result follows a flag, has neither count, or is
+unpacked as it is by the project's own loops, is reported only when that form reaches SB3.
 
 ## What happens
 
@@ -65,8 +65,10 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Hook
+from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Items, options
+from sb3lint.analysis.values import Env, Items, options
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, end_of, expect
@@ -85,7 +87,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         for at, value in hook.returns:
             sizes = {each.length for each in options(value) if isinstance(each, Items)}
-            if wrong := sorted(size for size in sizes - {wanted} if size is not None):
+            wrong = sorted(size for size in sizes - {wanted} if size is not None)
+            if wrong and not _is_another_convention(analysis, env, hook):
                 yield Report(
                     at,
                     event,
@@ -93,6 +96,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f" `{values}`",
                     fix=partial(_fix, at.node, wanted),
                 )
+
+
+def _is_another_convention(analysis: Analysis, env: Env, hook: Hook) -> bool:
+    """Every `return` has a count that neither protocol has, such as six with a cost."""
+    sizes = {protocols.size_of(value) for value in protocols.returned(hook)}
+    return sizes.isdisjoint({4, 5}) and not contracts.reaches_sb3(analysis, env)
 
 
 def _fix(node: cst.CSTNode, wanted: int, editor: Editor) -> Fix:

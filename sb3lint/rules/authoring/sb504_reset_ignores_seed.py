@@ -77,7 +77,9 @@ from sb3lint.rules.base import Report
 def check(analysis: Analysis) -> Iterator[Report]:
     for event, env, hook in contracts.own_methods(analysis, "reset"):
         function = hook.function
-        if not contracts.owes_new_protocol(analysis, env) or not _drops_seed(function):
+        if function.origin.document is not analysis.document or not _drops_seed(function):
+            continue
+        if not contracts.owes_new_protocol(analysis, env):
             continue
         draw = next(filter(None, (each.draws for each in env.hooks.values())), None)
         if env.is_wrapper and methods.calls_of(function.node, "reset"):

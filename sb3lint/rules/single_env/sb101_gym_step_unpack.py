@@ -69,7 +69,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.libraries.endings import has_odd_flags, has_plain_truncated
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import StepResult, Turn
+from sb3lint.analysis.values import Env, StepResult, Turn
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
@@ -86,6 +86,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if event.count > 5 + event.starred or (event.count < 5 and not event.starred):
             env = result.turn.env
+            if event.count > 5 and isinstance(env, Env) and env.core.vague:
+                # Libraries for safe RL add a cost, in envs and wrappers of Gymnasium's classes.
+                continue
             yield Report(
                 event.site,
                 event,

@@ -77,6 +77,7 @@ from sb3lint.analysis.values import (
     Flags,
     Turn,
     options,
+    string,
 )
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
@@ -102,8 +103,15 @@ def check(analysis: Analysis) -> Iterator[Report]:
         unpacked = (event for event in analysis.events(Unpack) if flag in event.parts)
         env = flag.turn.env
         is_misread = use.purpose == "mapping" and isinstance(env, Env) and next(unpacked, None)
-        if is_misread and has_plain_truncated(env):
+        if is_misread and has_plain_truncated(env) and not _is_by_agent(analysis, use):
             yield _report(analysis, use, flag.turn)
+
+
+def _is_by_agent(analysis: Analysis, use: Use) -> bool:
+    """An env for several agents gives its flags as dicts."""
+    flags = [each.value for each in analysis.uses(use.value) if each.purpose == "mapping"]
+    both = any(isinstance(flag, Flags) and TERMINATED in flag.true_when for flag in flags)
+    return both or (use.key is not None and string(use.key) in (None, "__all__"))
 
 
 def _fails_soon(step: Step, env: Env) -> bool:

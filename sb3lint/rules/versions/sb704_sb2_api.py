@@ -46,6 +46,7 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
 from sb3lint.findings import Fix
@@ -67,6 +68,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
     is_own = old and analysis.project.find_module("stable_baselines", analysis.document.path)
     if uses_sb3 and not is_own and not analysis.versions.sb2.declared:
         for statement, events in removals.by_import(old).items():
+            if syntax.enclosing(events[0].site.document, statement, cst.FunctionDef):
+                # An import inside a function is how a project supports both libraries.
+                continue
             successors = {event.name: SB2_NAMES.get(event.name) for event in events}
             new = [f"`{name}`" for name in successors.values() if name]
             way = (
