@@ -67,6 +67,8 @@ LAST_SB3_BEFORE_TORCH: Mapping[Version, Version] = {
 _COMMON = "stable_baselines3.common"
 _WRAPPERS = "gymnasium.wrappers"
 _ONE = (1, 0, 0)
+_CLEAN_WHEELS = (1, 6, 2)
+"""SB3's earlier wheels still hold modules that its source had dropped."""
 
 _WRAPPER_MODULES = {
     "autoreset": (),
@@ -92,6 +94,7 @@ _WRAPPER_MODULES = {
 """Submodules that Gymnasium 1.0 dissolved, with the wrappers that kept their name."""
 
 _SHIMMY = "Adapt an old-gym env with `shimmy.GymV21CompatibilityV0`"
+_MULTI_INPUT = 'Dict observations need no wrapper: use "MultiInputPolicy"'
 _RECORD_VIDEO = "Use `gymnasium.wrappers.RecordVideo`"
 
 _LOST_WRAPPER_NAMES = {
@@ -130,19 +133,17 @@ REMOVED_NAMES: Mapping[str, Removal] = {
     f"{_COMMON}.make_atari_env": Removal((0, 9, 0), f"{_COMMON}.env_util.make_atari_env"),
     f"{_COMMON}.set_random_seed": Removal((0, 9, 0), f"{_COMMON}.utils.set_random_seed"),
     f"{_COMMON}.vec_env.is_wrapped": Removal((0, 11, 0), f"{_COMMON}.vec_env.is_vecenv_wrapped"),
-    f"{_COMMON}.cmd_util": Removal(_ONE, f"{_COMMON}.env_util"),
-    f"{_COMMON}.bit_flipping_env": Removal((1, 1, 0), f"{_COMMON}.envs"),
-    f"{_COMMON}.identity_env": Removal((1, 1, 0), f"{_COMMON}.envs"),
+    f"{_COMMON}.cmd_util": Removal(_CLEAN_WHEELS, f"{_COMMON}.env_util", portable=True),
+    f"{_COMMON}.bit_flipping_env": Removal(_CLEAN_WHEELS, f"{_COMMON}.envs"),
+    f"{_COMMON}.identity_env": Removal(_CLEAN_WHEELS, f"{_COMMON}.envs"),
     **dict.fromkeys(
         ("stable_baselines3.HER", "stable_baselines3.her.HER", "stable_baselines3.her.her"),
         Removal(
             (1, 1, 0), None, "Give `replay_buffer_class=HerReplayBuffer` to an off-policy algorithm"
         ),
     ),
-    **dict.fromkeys(
-        (f"{_COMMON}.vec_env.obs_dict_wrapper", "stable_baselines3.her.ObsDictWrapper"),
-        Removal((1, 1, 0), None, 'Dict observations need no wrapper: use "MultiInputPolicy"'),
-    ),
+    f"{_COMMON}.vec_env.obs_dict_wrapper": Removal(_CLEAN_WHEELS, None, _MULTI_INPUT),
+    "stable_baselines3.her.ObsDictWrapper": Removal((1, 1, 0), None, _MULTI_INPUT),
     **{
         f"{_COMMON}.logger.{name}": Removal(
             (1, 1, 0), None, f"Call `{name}` on the model's `logger`"
@@ -187,7 +188,7 @@ REMOVED_NAMES: Mapping[str, Removal] = {
     f"{_WRAPPERS}.monitor": Removal((0, 26, 0), None, _RECORD_VIDEO),
     **{f"{_WRAPPERS}.{module}": Removal(_ONE, _WRAPPERS) for module in _WRAPPER_MODULES},
     **{
-        f"{_WRAPPERS}.{module}.{name}": Removal(_ONE, f"{_WRAPPERS}.{name}")
+        f"{_WRAPPERS}.{module}.{name}": Removal(_ONE, f"{_WRAPPERS}.{name}", portable=True)
         for module, names in _WRAPPER_MODULES.items()
         for name in names
     },

@@ -134,3 +134,5 @@ class Removal:
     advice: str = ""
     renamed_keywords: tuple[str, ...] = ()
     """Keywords of the old name that the successor does not take."""
+    portable: bool = False
+    """The successor was there before the old name went."""

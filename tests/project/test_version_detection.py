@@ -241,3 +241,10 @@ def test_an_export_for_another_python_still_gives_its_pins():
     exported = "".join(pin + marker for pin in ("gym==0.21.0", "numpy==1.19.5", "six==1.16.0"))
     assert dotted(view({"requirements.txt": exported}).versions.gym) == "0.21.0"
     assert not view({"requirements.txt": exported + "scipy"}).versions.gym.declared
+
+
+def test_a_folder_for_dependencies_speaks_after_the_projects_own_files():
+    files = {"Dependencies/requirements.txt": "gym==0.21.0"}
+    assert view(files).versions.gym.source == "Dependencies/requirements.txt:1"
+    files["setup.py"] = 'setup(install_requires=["gym==0.23.1"])'
+    assert dotted(view(files).versions.gym) == "0.23.1"

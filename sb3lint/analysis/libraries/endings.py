@@ -71,8 +71,11 @@ def endings(env: Env) -> Endings:
     for layer in reversed(env.layers):
         if hook := layer.hooks.get("step"):
             found.terminates = _may_be_set(hook, 2, found.terminates)
+            # Any other cause of truncation may well be one that terminates the episode too.
+            is_timed = found.truncates or _step_limit(hook, 3) is not None
             found.truncates = (
-                _may_be_set(hook, 3, found.truncates)
+                is_timed
+                and _may_be_set(hook, 3, found.truncates)
                 and not _is_one_flag(hook)
                 and not _also_terminates(hook)
             )

@@ -33,24 +33,26 @@ _READERS = (
 _NAMES = re.compile(
     "|".join(f"(?P<r{rank}>{pattern})" for rank, (pattern, _, _) in enumerate(_READERS))
 )
+_FOLDERS = ("requirements", "dependencies", "deps", "conda", "docker", "install", "setup")
 _SUFFIXES = (".lock", ".toml", ".txt", ".in", "pipfile", ".cfg", "setup.py", ".yml", ".yaml")
 
 
 def _rank(name: str) -> int | None:
-    name = name.lower().replace(os.sep, "-")
+    folder, name = os.path.split(name.lower())
+    name = f"{folder}-{name}" if folder == "requirements" else name
     match = _NAMES.fullmatch(name) if name.endswith(_SUFFIXES) else None
     return int(match.lastgroup[1:]) if match and match.lastgroup else None
 
 
 def list_manifests(disk: Disk, folder: str) -> list[str]:
-    """The dependency files of a folder and of its `requirements/`, in order of precedence."""
+    """The dependency files of a folder, then of its subfolders for them, by precedence."""
     listing = disk.listing(folder)
-    names = [name for name, is_folder in listing.items() if not is_folder]
-    if listing.get("requirements"):
-        inside = disk.listing(os.path.join(folder, "requirements"))
-        names += [os.path.join("requirements", name) for name in inside if not inside[name]]
-    ranked = [(rank, name) for name in names if (rank := _rank(name)) is not None]
-    return [name for _, name in sorted(ranked)]
+    ranked = [(0, _rank(name), name) for name, is_folder in listing.items() if not is_folder]
+    for below in (name for name in listing if listing[name] and name.lower() in _FOLDERS):
+        inside = disk.listing(os.path.join(folder, below))
+        paths = [os.path.join(below, name) for name in inside if not inside[name]]
+        ranked += [(int(below != "requirements"), _rank(path), path) for path in paths]
+    return [name for *_, name in sorted(each for each in ranked if each[1] is not None)]
 
 
 class Manifests:

@@ -62,6 +62,7 @@ def of_names(analysis: Analysis, package: str) -> Iterator[Report]:
             _message(analysis, package, events[0].name),
             raises="ImportError",
             fix=partial(_fix_removed_import, analysis, statement, events),
+            portable=all(_successor(analysis, event.name)[1].portable for event in events),
         )
     nodes = {event.site.node for event in gone}
     for event in gone:
