@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from sb3lint.knowledge.history import GYMNASIUM_FOR_SB3, RELEASES
 from sb3lint.knowledge.schema import Version
-from sb3lint.project.versions import GYM_FOR_SB3_1, Resolved, Versions, admits
+from sb3lint.project.versions import Resolved, Versions, admits
 
+_FIRST_GYM = (0, 17, 0)
 _FIRST_SB3 = (1, 0, 0)
 _FIRST_SB3_FOR_GYMNASIUM = (2, 0, 0)
 _FIRST_GYMNASIUM_FOR_SB3 = (0, 28, 1)
@@ -27,7 +28,7 @@ def earliest(versions: Versions, *, uses_gym: bool, uses_gymnasium: bool) -> Ver
         first = next(fitting, _FIRST_SB3_FOR_GYMNASIUM)
     sb3, gym = _back_to(versions.sb3, first), versions.gym
     if uses_gym or sb3.version < _FIRST_SB3_FOR_GYMNASIUM:
-        gym = _back_to(gym, GYM_FOR_SB3_1)
+        gym = _back_to(gym, _FIRST_GYM)
     return replace(versions, sb3=sb3, gym=gym, gymnasium=gymnasium)
 
 

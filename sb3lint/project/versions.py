@@ -20,8 +20,9 @@ _DISTRIBUTIONS = {
     "sb2": "stable-baselines",
 }
 _LAST_SB3_FOR_GYM = (1, 8, 0)
-GYM_FOR_SB3_1 = (0, 21, 0)
+_GYM_FOR_SB3_1 = (0, 21, 0)
 _ANY = (0, 0, 0)
+_PRE_RELEASE = re.compile(r"==[\d.]+(a|b|rc)\d")
 INSTALL_LINE = "pip install in"
 
 
@@ -77,11 +78,11 @@ def _resolve(evidence: _Evidence) -> Versions:
     sb3 = sb3 or evidence.ambient("sb3")
 
     if sb3.version < (2,):
-        implied = Resolved(GYM_FOR_SB3_1, _implied_by("SB3", sb3), True, False)
+        implied = Resolved(_GYM_FOR_SB3_1, _implied_by("SB3", sb3), True, False)
         gym = evidence.stated("gym", "<=0.21") or (None if sb3_is_fixed else evidence.found("gym"))
         gym = gym or implied
     elif not gym and sb2.declared and not sb3.declared:
-        gym = Resolved(GYM_FOR_SB3_1, _implied_by("Stable-Baselines", sb2), True, False)
+        gym = Resolved(_GYM_FOR_SB3_1, _implied_by("Stable-Baselines", sb2), True, False)
 
     return Versions(sb3, gym or evidence.ambient("gym"), _gymnasium(evidence, sb3), sb2)
 
@@ -182,6 +183,8 @@ class _Evidence:
             oldest = next(
                 (v for v in RELEASES[library] if all(admits(s, v) for s in kept)), version
             )
+            if _PRE_RELEASE.search(kept[0]):
+                oldest = max((v for v in RELEASES[library] if v < version), default=version)
             return Resolved(version, origin, True, False, oldest if oldest < version else None)
         return None
 

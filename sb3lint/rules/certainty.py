@@ -28,7 +28,7 @@ def support(analysis: Analysis, report: Report) -> Support:
     node, value = report.basis
     here = _compare(analysis.values_at(node), value)
     subject, site = report.subject, report.at
-    if here is Support.FULL and _is_any_gym_env(subject):
+    if here is Support.FULL and _may_keep_either_protocol(subject):
         return Support.PARTIAL
     made_here = subject is not None and not subject.presumed and _is_local(subject, site)
     if made_here or site.frame.function is None or (report.fix is None and not _presumed(subject)):
@@ -44,10 +44,13 @@ def support(analysis: Analysis, report: Report) -> Support:
     return max(here, outside, key=list(Support).index)
 
 
-def _is_any_gym_env(subject: Instance | None) -> bool:
-    """Old gym made it from an id that is not known, so it may keep either protocol."""
-    layers = subject.layers if isinstance(subject, Env) else []
-    return any(each.made and each.package == "gym" and not each.env_id for each in layers)
+def _may_keep_either_protocol(subject: Instance | None) -> bool:
+    """Only the wrapper around it speaks for it, or old gym made it from an id that is not known."""
+    if not isinstance(subject, Env):
+        return False
+    made = (each for each in subject.layers if each.made and each.package == "gym")
+    is_wrapped = subject.is_wrapper and subject.core.presumed and not subject.core.declared
+    return is_wrapped or any(each.env_id is None for each in made)
 
 
 def _presumed(subject: Instance | None) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from importlib import import_module
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Construct, Hook
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
@@ -20,7 +22,9 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
 from sb3lint.rules.certainty import Support
 from sb3lint.rules.wording import kind_of, place
+from sb3lint.sources.document import Document
 
+_IMPORTS_A_TEST_LIBRARY = re.compile(r"^(import|from) (pytest|unittest)\b", re.MULTILINE)
 _Places = Callable[[Analysis], set[cst.CSTNode]]
 """Where one rule reports, in an analysis."""
 
@@ -44,6 +48,8 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
         return {report.at.node for report in reports(other, code)}
 
     for report in reports(analysis, code):
+        if report.raises is None and _is_a_test_module(analysis.document, None):
+            continue
         anchor = _anchor(analysis, report)
         if anchor is None or (anchor.node, report.at.node) in done:
             continue
@@ -55,6 +61,12 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
             related = tuple(dict.fromkeys(first.related + finding.related))
             found[anchor.node] = replace(first, related=related)
     return list(found.values())
+
+
+@syntax.remembered
+def _is_a_test_module(document: Document, _: None) -> bool:
+    """Tests do odd things on purpose, so there only a crash is surely a mistake."""
+    return _IMPORTS_A_TEST_LIBRARY.search(document.code) is not None
 
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:

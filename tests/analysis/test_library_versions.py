@@ -94,7 +94,7 @@ gym.make("CartPole-v1").step(PPO.load("model").predict([0, 0, 0, 0]))
         (RENAMED_WRAPPER, "stable-baselines3==2.7.0", "SB702", "--gymnasium-version", False),
         (RENAMED_WRAPPER, "gymnasium>=1.0", "SB702", None, True),
         (MONITORED_GYM_ENV, "stable-baselines3", "SB101", "--sb3-version", False),
-        (MONITORED_GYM_ENV, "stable-baselines3>=2", "SB101", None, True),
+        (MONITORED_GYM_ENV, "stable-baselines3>=2", "SB101", None, False),
         (SILENT_CALLBACK, "", "SB505", "--sb3-version", True),
         (SILENT_CALLBACK, "gymnasium==1.1.1", "SB505", None, True),
         (PREDICTION_AS_ACTION, "", "SB301", None, True),

@@ -101,6 +101,9 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
         if not isinstance(inner, Env):
             inner = _library_core(m, package, env_id, Arguments([], passed, arguments.open), site)
             inner.facts = facts
+        if package == "gym" and m.versions.gym.version < (0, 21) and is_absent(limit) and inner.cls:
+            # These releases add no wrapper to an env without a time limit.
+            return inner
         made = Env(site, symbols.by_key(f"{package}.TimeLimit"))
         made.made, made.inner, made.package, made.env_id = True, inner, package, env_id or None
         made.time_limit = limit if is_absent(given_limit) else given_limit

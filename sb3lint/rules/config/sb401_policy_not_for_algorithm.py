@@ -72,7 +72,8 @@ def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Va
     if (alias := string(policy)) is not None:
         # Until SB3 1.6 a project could register names of its own.
         registers = (
-            "register_policy" in analysis.document.code
+            analysis.versions.sb3.is_fork
+            or "register_policy" in analysis.document.code
             or "policy_aliases" in analysis.document.code
         )
         if (

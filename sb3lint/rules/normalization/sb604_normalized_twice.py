@@ -43,7 +43,7 @@ from collections.abc import Iterator
 
 from sb3lint.analysis.events import Call, Escape, Given, Learn, Predict, Reset, Step
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Arguments, Value, VecEnv, boolean, is_none
+from sb3lint.analysis.values import Arguments, Value, VecEnv, is_none
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place
 
@@ -71,7 +71,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _scales_observations(layer: VecEnv) -> bool:
     given = layer.arguments or Arguments()
     was_loaded = not given.keywords
-    return was_loaded or given.lacks("norm_obs") or boolean(given.get("norm_obs")) is True
+    is_on = was_loaded or given.truth("norm_obs", True) is True
+    return is_on and layer.cls is None
 
 
 def _may_be_used(analysis: Analysis, vec: VecEnv) -> bool:
