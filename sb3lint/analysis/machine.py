@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -39,6 +40,7 @@ from sb3lint.sources.document import Document
 
 _MAX_FREEZE_DEPTH = 4
 _MAX_WORK = 8_000
+_GYM_ALIAS = re.compile(r"""^\s*sys\.modules\[["']gym["']\] *= *gym""", re.MULTILINE)
 
 
 class Machine(ABC):
@@ -59,6 +61,7 @@ class Machine(ABC):
         """The checked file's own top level is running."""
         self.detached = 0
         """In a function run without a caller: objects older than this may be in any state."""
+        self.gym_is_gymnasium = _GYM_ALIAS.search(document.code) is not None
         self.pasted = False
         """A library name was used that the file never imports."""
 

@@ -8,10 +8,12 @@ from enum import Enum
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.beliefs import DRIVING
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Env, Instance, Unknown, Value, VecEnv, is_none
 from sb3lint.rules.base import Report
+from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
 
 
@@ -19,7 +21,7 @@ class Support(Enum):
     FULL = "every value seen there is of this kind"
     PARTIAL = "some value there is not known"
     MIXED = "the code also works, as it is, on another kind of value"
-    REFUTED = "the subject was only presumed, and every caller says otherwise"
+    REFUTED = "the code is meant for another kind of value, and nothing shows that it gets this one"
 
 
 def support(analysis: Analysis, report: Report) -> Support:
@@ -28,6 +30,8 @@ def support(analysis: Analysis, report: Report) -> Support:
     node, value = report.basis
     here = _compare(analysis.values_at(node), value)
     subject, site = report.subject, report.at
+    if here is Support.MIXED and _has_a_branch_for_each_kind(site):
+        return Support.REFUTED
     if here is Support.FULL and _may_keep_either_protocol(subject):
         return Support.PARTIAL
     made_here = subject is not None and not subject.presumed and _is_local(subject, site)
@@ -42,6 +46,31 @@ def support(analysis: Analysis, report: Report) -> Support:
         return Support.REFUTED
     outside = _compare(known if _declared(subject) else given, value)
     return max(here, outside, key=list(Support).index)
+
+
+def _has_a_branch_for_each_kind(site: Site) -> bool:
+    """The other arm of an undecided `if` makes the same call in another way."""
+    document = site.document
+    around = list(syntax.ancestors(document, site.node)) if site.context.controls else []
+    statement = next((n for n in around if isinstance(n, cst.BaseSmallStatement)), None)
+    own = _driving_calls(document, statement) if statement else {}
+    for branch in (node for node in around if isinstance(node, cst.If) and node.orelse):
+        other = branch.orelse if branch.body in around else branch.body
+        theirs = _driving_calls(document, other) if other else {}
+        if any(theirs.get(name, shape) != shape for name, shape in own.items()):
+            return True
+    return False
+
+
+def _driving_calls(document: Document, scope: cst.CSTNode) -> dict[str, object]:
+    """For each `step`, `reset` or `predict` in it: its keywords, and how many names take it."""
+    found: dict[str, object] = {}
+    for call in (node for node in walk(scope) if isinstance(node, cst.Call)):
+        name = syntax.dotted(call.func) or ""
+        if name.rpartition(".")[2] in DRIVING:
+            keywords = {syntax.dotted(argument.keyword) for argument in call.args}
+            found[name] = (keywords, syntax.unpacked_into(document, call))
+    return found
 
 
 def _may_keep_either_protocol(subject: Instance | None) -> bool:

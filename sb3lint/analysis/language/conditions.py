@@ -57,15 +57,20 @@ class Test:
     unknowns: list[Unknown]
     value: Value
 
+    @property
+    def is_on_platform(self) -> bool:
+        """It rests on a version or the like, maybe through a flag that was set earlier."""
+        abouts = [each.about for each in self.unknowns] + [each.about for each in self.conditions]
+        return any(PLATFORM in about for about in abouts)
+
     def enter(self, m: Machine, outcome: bool) -> None:
         """Go on along the path where the test came out this way."""
         m.assume(self.ways[outcome])
         if len(self.ways) == 1:
             return
-        doubtful = m.context.doubtful
+        doubtful = m.context.doubtful or self.is_on_platform
         for unknown in self.unknowns:
             m.store.note_test_of(unknown.condition.subjects)
-            doubtful |= PLATFORM in unknown.about
             for subject in unknown.about:
                 if isinstance(subject, Flags):
                     subject.turn.obscured = True
@@ -90,7 +95,7 @@ class Test:
                 return value if isinstance(value, External) else Unknown(PLATFORM.why)
             return value
 
-        on_platform = any(PLATFORM in unknown.about for unknown in self.unknowns)
+        on_platform = self.is_on_platform
         mark = m.store.mark()
         exits = len(m.context.frame.exits)
         result = m.branch(partial(run, outcome) for outcome in self.ways)

@@ -57,6 +57,8 @@ def external(m: Machine, name: str, site: Site, origin: Site | None = None) -> V
         return _CONSTANTS[name]
     if name.endswith(_PLATFORM_NAMES) and name.rpartition(".")[2] in _PLATFORM_NAMES:
         return on_platform(site)
+    if m.gym_is_gymnasium and name.partition(".")[0] == "gym":
+        name = name.replace("gym", "gymnasium", 1)
     symbol = symbols.lookup(name)
     if name.partition(".")[0] in LIBRARIES:
         m.emit(Named(site, name))

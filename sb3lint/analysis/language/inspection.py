@@ -197,6 +197,11 @@ def length(m: Machine, value: Value, site: Site) -> Value:
             size = len(option.entries)
         elif isinstance(option, Flags | Info | Reward) and option.batched:
             return Count(1)
+        elif isinstance(option, Observation) and option.is_whole and option.turn.is_reset:
+            # This is how shims tell an observation from the pair.
+            unknown = Unknown()
+            unknown.about = frozenset({option})
+            return unknown
         if size is not None:
             return Const(size, site)
         return option.part("len") if type(option) is Unknown else Unknown()

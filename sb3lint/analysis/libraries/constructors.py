@@ -129,6 +129,7 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
         for env in options(arguments.get("eval_env")):
             if synced := vec_envs.normalization(m, env):
                 m.store.set(synced.layer, "#statistics", TRAINED)
+                vec_envs.note_managed(env, site)
     elif symbol.package in ("imitation", "rl_zoo3"):
         return escapes.opaque_call(m, arguments, f"comes from `{symbol.key}`", site)
     result = escapes.opaque_result(arguments, f"comes from `{name}`", site)

@@ -10,6 +10,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import contradict, guarded
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import (
+    TRUNCATED,
     Array,
     Const,
     Entries,
@@ -95,6 +96,11 @@ def endings(env: Env) -> Endings:
         if not is_absent(layer.time_limit):
             found.truncates = True
             found.limit = _least(found.limit, number(layer.time_limit))
+    if env.core.retuned:
+        return Endings(found.terminates, found.truncates)
+    if found.horizon and found.limit and found.horizon <= found.limit:
+        # It always terminates first.
+        found.truncates = False
     found.horizon = _least(found.horizon, found.limit)
     return found
 
@@ -130,7 +136,7 @@ def _also_terminates(hook: Hook) -> bool:
     """Whether every path that is known to set `truncated` sets `terminated` too."""
     pairs = list(zip(_flags(hook, 2), _flags(hook, 3), strict=False))
     return bool(pairs) and all(
-        boolean(ended) is True
+        boolean(ended) is True or (isinstance(ended, Flags) and TRUNCATED in ended.true_when)
         for terminated, truncated in pairs
         for cut, guards in guarded(truncated)
         if _comes_true(cut, inside=True)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import libcst as cst
+
+from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Access, MethodCall
 from sb3lint.analysis.language import classes, functions
@@ -114,6 +117,8 @@ def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
         m.raises("AttributeError")
     if isinstance(owner, Env) and owner.core.runner and site.frame.receiver not in owner.layers:
         episodes.note_state_read(m, owner.core.runner, owner, name, site)
+    if name in _STATISTICS and holder is not None and _is_written_into(site):
+        m.store.set(holder, "#statistics", Unknown("is copied by hand"))
     if name in spaces.NAMES and not isinstance(owner, VectorEnv):
         env = models.env_of(m, owner) if isinstance(owner, Model) else owner
         return transform(spaces.of(m, env, name, site), lambda each: spaces.read_as(each, name))
@@ -125,6 +130,11 @@ def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     if holder is not None and holder is not owner:
         return _own_member(m, holder, name, site)
     return _own_member(m, owner, name, site)
+
+
+def _is_written_into(site: Site) -> bool:
+    """Such as `env.obs_rms.mean = ...`."""
+    return syntax.enclosing(site.document, site.node, cst.AssignTarget) is not None
 
 
 def _is_own(owner: Instance, name: str) -> bool:
@@ -219,10 +229,21 @@ def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> N
         note_write(m, owner, name, value, site)
     episodes.note_stored(value, site)
     m.store.set(owner, name, value)
+    if name in (*_STATISTICS, "training"):
+        vec_envs.note_managed(owner, site)
+    if isinstance(owner, Env) and owner.core.runner and site.frame.receiver not in owner.layers:
+        m.store.set(owner.core.runner.core, "#pending", NONE)
     if isinstance(owner, VecEnv) and name in _STATISTICS:
         m.store.set(owner, "#statistics", Unknown("is copied by hand"))
+    if isinstance(owner, Env) and owner is not site.frame.receiver and not value.tracked:
+        owner.core.retuned |= name == "_max_episode_steps" or _is_read_by_step(owner, name)
     if isinstance(owner, Env) and name in ("step", "reset"):
         owner.protocol = NO_PROTOCOL
+
+
+def _is_read_by_step(env: Env, name: str) -> bool:
+    step = env.cls.method("step") if env.cls else None
+    return step is not None and name in syntax.names(step.origin.document, step.node).attributes
 
 
 def note_factory_use(m: Machine, owner: Value, name: str, site: Site) -> None:

@@ -28,6 +28,7 @@ from sb3lint.analysis.values import (
     Value,
     VecEnv,
     is_none,
+    number,
     options,
 )
 from sb3lint.project.versions import Versions
@@ -80,7 +81,7 @@ def hook_for(m: Machine, env: Env | VecEnv, function: Function, site: Site) -> H
     """What the method does. Objects that are set up alike share the answer."""
     if syntax.is_stub(function.node):
         return None
-    key = (function, _set_up(env), site.context.doubtful)
+    key = (function, _set_up(env, function), site.context.doubtful)
     if key not in m.memo:
         m.memo[key] = None
         m.memo[key] = run_hook(m, env, function, Arguments(open=True), site)
@@ -88,13 +89,16 @@ def hook_for(m: Machine, env: Env | VecEnv, function: Function, site: Site) -> H
     return hook
 
 
-def _set_up(env: Env | VecEnv) -> object:
+def _set_up(env: Env | VecEnv, function: Function) -> object:
+    read = syntax.names(function.origin.document, function.node).attributes
     volatile = env.cls.volatile if env.cls else frozenset()
     flags = frozenset(
         (name, value.kind)
         for name, value in env.slots.items()
         if name not in volatile
-        and (value.tracked or (isinstance(value, Const) and type(value.value) not in (int, float)))
+        and (
+            value.tracked or (isinstance(value, Const) and (name in read or number(value) is None))
+        )
     )
     inner = [(each.cls or each.class_name, each.kind, each.presumed) for each in env.layers[1:]]
     return (env.cls, flags, tuple(inner))

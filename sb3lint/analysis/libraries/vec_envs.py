@@ -18,6 +18,7 @@ from sb3lint.analysis.values import (
     NONE,
     TRUE,
     Arguments,
+    Callback,
     Class,
     Const,
     Entry,
@@ -233,8 +234,10 @@ def load_normalization(m: Machine, symbol: Symbol, arguments: Arguments, site: S
     inner = Entry(arguments.get("venv") or Unknown(), site)
     _wrap(m, vec, symbol, Arguments([inner], open=True), site)
     m.store.set(vec, "#statistics", LOADED)
+    scales_rewards_only = m.project.files_mentioning("norm_obs=False", ".save(")
     for name in _MODES:
-        m.store.set(vec, name, m.memo.get((name, pattern(arguments.first())), TRUE))
+        default = Unknown() if name == "norm_obs" and scales_rewards_only else TRUE
+        m.store.set(vec, name, m.memo.get((name, pattern(arguments.first())), default))
     return vec
 
 
@@ -242,7 +245,7 @@ def normalization(m: Machine, env: Value | None) -> Normalization | None:
     layer = env.layer("VecNormalize") if isinstance(env, VecEnv) else None
     if layer is None:
         return None
-    if layer.settled or layer.cls is not None or layer.presumed:
+    if layer.settled or layer.managed or layer.cls is not None or layer.presumed:
         return Normalization(layer, None, None, None)
     return Normalization(
         layer,
@@ -250,6 +253,15 @@ def normalization(m: Machine, env: Value | None) -> Normalization | None:
         boolean(m.get(layer, "training")),
         string(m.get(layer, "#statistics")),
     )
+
+
+def note_managed(vec: Value, site: Site) -> None:
+    """A callback or a context manager changes its normalization, at times that are not followed."""
+    layer = vec.layer("VecNormalize") if isinstance(vec, VecEnv) else None
+    frames = [each.frame for each in site.stack()] if layer else []
+    in_context = any(frame.function and frame.function.binding == "context" for frame in frames)
+    if layer and (in_context or any(isinstance(frame.receiver, Callback) for frame in frames)):
+        layer.managed = True
 
 
 def unwrap(m: Machine, vec: Value, name: str | None) -> Value:
@@ -266,9 +278,10 @@ def unwrap(m: Machine, vec: Value, name: str | None) -> Value:
 def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site) -> Value:
     """The VecEnv API, apart from `step` and `reset`."""
     attribute = string(arguments.first())
-    if name in ("seed", "set_options"):
+    gives_settings = name in ("set_attr", "env_method") and len(list(arguments.values())) > 1
+    if name in ("seed", "set_options") or (gives_settings and attribute != "reset"):
         m.store.set(vec.core, "#pending", NONE)
-    elif name == "step_async":
+    if name == "step_async":
         stepping.note_action(m, arguments.first() or Unknown(), site)
     elif name == "step_wait":
         return stepping.step(m, vec, Method(vec, "step"), Arguments(open=True), site)

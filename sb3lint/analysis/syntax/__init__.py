@@ -31,6 +31,7 @@ from sb3lint.analysis.syntax.nodes import (
     parameters,
     receiver,
     tuple_size,
+    unpacked_into,
 )
 from sb3lint.analysis.syntax.variables import Names, declared, driven, mentions, names
 
@@ -65,5 +66,6 @@ __all__ = [
     "returns_in",
     "statements",
     "tuple_size",
+    "unpacked_into",
     "unpacks_into",
 ]

@@ -85,6 +85,12 @@ def is_discarded(document: Document, node: cst.CSTNode) -> bool:
     return isinstance(document.parent(node), cst.Expr)
 
 
+def unpacked_into(document: Document, node: cst.CSTNode) -> int | None:
+    """How many names the expression is unpacked into."""
+    parent = document.parent(node)
+    return tuple_size(parent.targets[0].target) if isinstance(parent, cst.Assign) else None
+
+
 def call_of(document: Document, node: cst.CSTNode) -> cst.Call | None:
     """The call whose function the expression is."""
     parent = document.parent(node)

@@ -77,6 +77,8 @@ class Env(Instance):
     """It was taken out of a VecEnv's `envs`."""
     hooks: Mapping[str, Hook] = {}
     """What its own `reset` and `step` do."""
+    retuned = False
+    """A setting that may decide its episodes' length was changed from outside."""
     is_plain = False
     """Its class is in another file, and plainly keeps Gymnasium's protocol."""
 
@@ -125,6 +127,8 @@ class VecEnv(Instance):
     """The single envs inside a base VecEnv: each one that is different."""
     vague = False
     """It stands for any number of wrappers around a base that is not known."""
+    managed = False
+    """A VecNormalize whose mode or statistics may change at any time."""
     custom = False
     """Its class is a third party's, whose methods may take more than SB3's."""
     hooks: Mapping[str, Hook] = {}

@@ -71,7 +71,7 @@ from sb3lint.analysis.values import Env, Function
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods, seeding
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.rules.authoring import contracts
+from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 
 
@@ -95,7 +95,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 def _is_given_options(analysis: Analysis, env: Env) -> bool:
     """Gymnasium's wrappers always pass it on; SB3's Monitor passes only what it gets."""
-    for outer in contracts.stacks(analysis):
+    for outer in usage.stacks(analysis):
         around = outer.layers[: outer.layers.index(env)] if env in outer.layers else []
         for layer in reversed(around):
             if layer.cls and layer.cls.method("reset"):

@@ -105,7 +105,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 and isinstance(value.items[0], ResetPair)
             ):
                 message = "This returns ((obs, info), ...): the inner reset() gives a pair already"
-                yield Report(at, event, f"{message}. Unpack it first")
+                pair = value.items[0]
+                yield Report(
+                    at,
+                    event,
+                    f"{message}. Unpack it first",
+                    subject=pair.turn.env if pair.turn.env.core.presumed else None,
+                    basis=(pair.origin.node, pair),
+                )
             is_passed_on = (
                 isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
             )

@@ -3,7 +3,8 @@
 ## What it finds
 
 A `reset` that ignores its `seed`, in an env that draws random numbers or in a wrapper, which must
-pass it to the env inside. An env with no randomness is left alone.
+pass it to the env inside. An env with no randomness is left alone, as is a `reset` that seeds from
+another source.
 
 ## What happens
 
@@ -63,7 +64,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Construct
+from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Env, Function
@@ -72,6 +77,9 @@ from sb3lint.fixes import methods, seeding
 from sb3lint.fixes.editor import Editor, require
 from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
+from sb3lint.sources.walk import walk
+
+_SEEDING = ("seed", "default_rng", "RandomState", "Random", "manual_seed", "set_random_seed")
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -81,8 +89,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if not contracts.owes_new_protocol(analysis, env):
             continue
+        if _seeds_otherwise(function) or _is_only_a_base(analysis, event, env):
+            continue
         draw = next(filter(None, (each.draws for each in env.hooks.values())), None)
-        if env.is_wrapper and methods.calls_of(function.node, "reset"):
+        if env.is_wrapper and methods.calls_of(function.node, "reset") and _inner_takes_seed(env):
             effect, draw = "never reaches the wrapped env. Pass `seed=seed` on", None
         elif draw is not None and not env.is_wrapper:
             effect = "has no effect on the random numbers. Call `super().reset(seed=seed)` and draw"
@@ -102,6 +112,30 @@ def _drops_seed(function: Function) -> bool:
     carrier = function.carrier("seed")
     read = syntax.names(function.origin.document, function.node).reads
     return carrier is not None and carrier not in read and "locals" not in read
+
+
+def _seeds_otherwise(function: Function) -> bool:
+    """It seeds a generator, or the env inside, from a source of its own choosing."""
+    calls = [node for node in walk(function.node) if isinstance(node, cst.Call) and node.args]
+    return any(
+        (syntax.dotted(call.func) or "").rpartition(".")[2] in _SEEDING
+        or any(syntax.dotted(each.keyword) == "seed" for each in call.args)
+        for call in calls
+        if not all(syntax.dotted(each.value) == "None" for each in call.args)
+    )
+
+
+def _is_only_a_base(analysis: Analysis, event: Construct, env: Env) -> bool:
+    """Nothing makes one, and an heir has a `reset` of its own."""
+    heirs = (each.instance.cls for each in analysis.events(Construct))
+    return isinstance(event.site.node, cst.ClassDef) and any(
+        cls and env.cls in cls.mro[1:] and "reset" in cls.scope.slots for cls in heirs
+    )
+
+
+def _inner_takes_seed(env: Env) -> bool:
+    resets = (layer.cls.method("reset") for layer in env.layers[1:] if layer.cls)
+    return all(each.takes("seed") for each in resets if each) and not presumed.is_adapter(env)
 
 
 def _fix(env: Env, function: Function, draw: Site | None, editor: Editor) -> Fix:

@@ -57,6 +57,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import LocalsRead
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Model
@@ -66,6 +67,7 @@ from sb3lint.rules.wording import algorithm
 
 _ANYWHERE = frozenset().union(*(facts.locals_keys for facts in ALGORITHMS.values()))
 _GIVING_LOCALS = (".on_training_start(", ".update_locals(")
+_SYNONYMS = {"observations": "new_obs", "terminated": "dones", "truncated": "dones"}
 _PLURALS = {"obs": "new_obs", "observation": "new_obs", "done": "dones"}
 
 
@@ -78,9 +80,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         known = model.facts.locals_keys if model.facts else _ANYWHERE if model.presumed else None
         if not read.must_exist and (key in _ANYWHERE or _has_fallback(analysis, read)):
             continue
-        function = read.site.frame.function
-        too_early = key == "done" and function is not None and function.name == "_on_step"
-        if not known or (key in known and not (too_early and not read.site.context.controls)):
+        too_early = key == "done" and _runs_on_the_first_step(read)
+        if not known or (key in known and not too_early):
             continue
         near = (
             [_PLURALS[key]] if key in _PLURALS else get_close_matches(key, known, n=1, cutoff=0.75)
@@ -98,6 +99,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
         )
 
 
+def _runs_on_the_first_step(read: LocalsRead) -> bool:
+    function = read.site.frame.function
+    if function is None or function.name != "_on_step" or read.site.context.controls:
+        return False
+    return len(syntax.returns(function.node)) < 2
+
+
 def _has_own_training_loop(analysis: Analysis) -> bool:
     """The project gives callbacks the variables of some function of its own."""
     here = analysis.document.code
@@ -106,7 +114,7 @@ def _has_own_training_loop(analysis: Analysis) -> bool:
 
 def _has_fallback(analysis: Analysis, read: LocalsRead) -> bool:
     """Such as `get("info") or get("infos")`, which is written for several versions."""
-    spellings = (f"{read.key}s", _PLURALS.get(read.key))
+    spellings = (f"{read.key}s", _PLURALS.get(read.key), _SYNONYMS.get(read.key))
     return any(
         other.key in spellings and other.site.frame is read.site.frame
         for other in analysis.events(LocalsRead)

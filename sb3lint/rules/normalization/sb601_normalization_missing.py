@@ -68,10 +68,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sb3lint.analysis import saved
+from sb3lint.analysis import saved, syntax
 from sb3lint.analysis.events import Evaluate, ModelUse, Predict
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, Normalization, Value, VecEnv
+from sb3lint.analysis.values import Class, Env, Normalization, Value, VecEnv
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place
 
@@ -150,6 +150,11 @@ def _is_raw(env: Value | None) -> bool:
         return False
     return not any(
         layer.is_a("NormalizeObservation", "TransformObservation")
-        or (layer.cls and layer.is_a("ObservationWrapper"))
+        or (layer.cls and (layer.is_a("ObservationWrapper") or _uses_statistics(layer.cls)))
         for layer in env.layers
     )
+
+
+def _uses_statistics(cls: Class) -> bool:
+    used = syntax.names(cls.origin.document, cls.node).attributes
+    return not used.isdisjoint({"normalize_obs", "obs_rms"})

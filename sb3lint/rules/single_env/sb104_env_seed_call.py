@@ -67,7 +67,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if access.name != "seed" or access.written or access.holder or not isinstance(env, Env):
             continue
         shipped = env.core.facts is not None and not any(layer.cls for layer in env.layers)
-        lacks_it = access.found is False or shipped
+        lacks_it = access.found is False or (shipped and access.found is None)
         call = syntax.call_of(access.site.document, access.site.node)
         is_new = env.package == "gymnasium" or analysis.versions.gym.version >= (0, 26)
         if call and lacks_it and is_new and env.package and env.known_protocol == NEW_PROTOCOL:

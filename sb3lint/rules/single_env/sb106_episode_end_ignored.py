@@ -6,7 +6,8 @@ A loop that keeps stepping a single env that is known to end within it, or whose
 never updated from `step()`. Also fixed-length clips cut from an Atari VecEnv with `reset()`, which
 does not restart the game while lives remain.
 
-A plain step loop on a VecEnv is fine: a VecEnv resets itself.
+A plain step loop on a VecEnv is fine: a VecEnv resets itself. A loop that waits on `input()`, or
+runs the project's own simulator without reading its observations, is left alone too.
 
 ## What happens
 

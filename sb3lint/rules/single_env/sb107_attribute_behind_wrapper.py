@@ -68,6 +68,7 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env
@@ -86,7 +87,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if access.written is None:
             effect = f"`{name}` belongs to the {inner} inside, and wrappers "
             effect += "never forward private names" if name[0] == "_" else "no longer forward it"
-        elif env.fetched or access.site.frame.receiver is env:
+        elif env.fetched or access.site.frame.receiver is env or _is_mirrored(analysis, access):
             continue
         else:
             effect = f"this sets `{name}` on the wrapper, and the {inner} inside keeps"
@@ -103,6 +104,18 @@ def check(analysis: Analysis) -> Iterator[Report]:
             basis=(access.site.node, env),
             portable=True,
         )
+
+
+def _is_mirrored(analysis: Analysis, write: Access) -> bool:
+    """The code sets it on the env inside too, or copies it from there: it knows there are two."""
+    document = write.site.document
+    statement = syntax.enclosing(document, write.site.node, cst.Assign)
+    return any(
+        each.written or syntax.enclosing(document, each.site.node, cst.Assign) is statement
+        for each in analysis.events(Access)
+        if each.owner is write.holder and each.name == write.name
+        if each.site.frame is write.site.frame and statement is not None
+    )
 
 
 def _fix(analysis: Analysis, access: Access, in_core: bool, editor: Editor) -> Fix:

@@ -49,11 +49,13 @@ rendering may need more packages.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Render
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, is_none
@@ -91,7 +93,17 @@ def _frame_is_taken(render: Render) -> bool:
         # On a single env SB103 reports the argument, and its fix moves the mode.
         return False
     own_render = any(layer.cls for layer in render.env.layers[-1:])
-    return not own_render and not isinstance(parent, cst.Expr | cst.Return | cst.Comparison)
+    is_optional = isinstance(parent, cst.Assign) and _is_tested_for_none(render, parent)
+    is_dropped = isinstance(parent, cst.Expr | cst.Return | cst.Comparison)
+    return not (own_render or is_optional or is_dropped)
+
+
+def _is_tested_for_none(render: Render, statement: cst.Assign) -> bool:
+    """The mode is spelt out, and the code is ready to get no frame."""
+    is_spelt_out = any(e.arguments and e.arguments.get("render_mode") for e in render.env.layers)
+    name = re.escape(syntax.dotted(statement.targets[0].target) or "\0")
+    test = re.search(rf"\bif {name} is (not )?None", render.site.document.code)
+    return is_spelt_out and test is not None
 
 
 def _fix(env: Env, editor: Editor) -> Fix:

@@ -6,7 +6,7 @@
 finished, and the observation from `step()` is the first of the new episode.
 
 Left alone: the first reset, one that opens each episode or answers another event, one that applies
-a pending `seed()`, and one on a VecEnv class of your own.
+a pending `seed()` or a changed setting, and one on a VecEnv class of your own.
 
 ## What happens
 
@@ -80,6 +80,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         own_steps = any(layer.cls and not layer.inner for layer in vec.layers)
         if own_steps or reset.arguments.first() is not None:
             continue
+        if _has_another_reason(analysis, reset):
+            continue
         effect = "throws away the episode that has just begun"
         if (vec.size or 1) > 1:
             effect = f"aborts the episodes of all {vec.size} envs"
@@ -93,6 +95,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
             subject=vec,
             basis=(syntax.callee(reset.site.node), vec),
         )
+
+
+def _has_another_reason(analysis: Analysis, reset: Reset) -> bool:
+    """Such as `if done or steps > limit`, where the limit needs the reset."""
+    branch = syntax.enclosing(reset.site.document, reset.site.node, cst.If)
+    visits = [e for e in analysis.at(reset.site.node, Reset) if e.site.loop is reset.site.loop]
+    is_compound = branch is not None and isinstance(branch.test, cst.BooleanOperation)
+    return is_compound and not all(each.on_done for each in visits)
 
 
 def _fix(reset: Reset, editor: Editor) -> Fix:

@@ -62,6 +62,9 @@ from sb3lint.rules.base import Report
 def check(analysis: Analysis) -> Iterator[Report]:
     seen: set[cst.CSTNode] = set()
     for read in analysis.events(FinalRead):
+        if (base := read.turn.env.core.cls) and base.method("step_wait"):
+            # A VecEnv of the project may not reset itself.
+            continue
         if read.name is not None:
             what, way = f"`{read.name}` now describes", "Put it in the step's `info`"
         elif read.turn.site.node not in seen and _is_taken_as_final(analysis, read):

@@ -34,9 +34,9 @@ env = gym.wrappers.FrameStackObservation(gym.make("CartPole-v1"), 4)
 
 ## Fix
 
-Writes the new name. Safe for a renamed wrapper that works as before; there is no fix if the file
-uses a keyword that it has lost. Unsafe for an id, because a new version of an env behaves
-differently.
+Writes the new name. Safe for a renamed wrapper that works as before, once the project is known to
+use Gymnasium 1.0 or newer; there is no fix if the file uses a keyword that it has lost. Unsafe for
+an id, because a new version of an env behaves differently.
 
 ## See also
 

@@ -4,7 +4,7 @@
 
 Imports from `stable_baselines`, and SB2 keywords such as `cliprange`, `lam`, `noptepochs` and
 `nminibatches` given to an SB3 algorithm. Imports are reported only if the project uses SB3 and does
-not declare `stable-baselines` as a dependency.
+not declare `stable-baselines` as a dependency. An import inside a function is left alone.
 
 ## What happens
 

@@ -1,0 +1,55 @@
+"""What the whole project does with an env class that keeps another protocol than Gymnasium's."""
+
+from __future__ import annotations
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Call, Construct, Handover, MethodCall
+from sb3lint.analysis.libraries import protocols
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import NEW_PROTOCOL, Class, Env, Value, options
+
+
+def stacks(analysis: Analysis) -> list[Env]:
+    """Every env that the library has wrapped, made or been given."""
+    made = [each for call in analysis.events(Call) for each in options(call.result)]
+    handed = [event.env for event in analysis.events(Handover)]
+    return [*handed, *(each for each in made if isinstance(each, Env))]
+
+
+def is_deliberate(analysis: Analysis, env: Env) -> bool:
+    """Whether the project adapts the class, or drives it as it is with loops of its own."""
+    sizes = {protocols.size_of(value) for value in protocols.returned(env.hooks.get("step"))}
+    has_own_count = len(sizes) == 1 and sizes.isdisjoint({5, None})
+    if env.cls is None or env.known_protocol == NEW_PROTOCOL:
+        return False
+    is_old = has_own_count or env.known_protocol.reset_pair is False
+    others = analysis.elsewhere(env.cls.name) if is_old else None
+    users = [analysis, *(others or ())]
+    if any(_adapts(user, env.cls) for user in users):
+        return True
+    if others is None or not has_own_count or any(_hands_on(user, env.cls) for user in users):
+        return False
+    steps = (call for user in users for call in user.events(MethodCall) if call.name == "step")
+    own = (call.site for call in steps if _has(call.receiver, env.cls))
+    return any({syntax.unpacked_into(site.document, site.node)} == sizes for site in own)
+
+
+def _has(value: Value, cls: Class) -> bool:
+    layers = value.layers if isinstance(value, Env) else []
+    return any(each.node is cls.node for layer in layers if layer.cls for each in layer.cls.mro)
+
+
+def _adapts(user: Analysis, cls: Class) -> bool:
+    """A subclass, a wrapper or a holder of it keeps the new protocol."""
+    return any(
+        _has(inside, cls)
+        for event in user.events(Construct)
+        if isinstance(outer := event.instance, Env) and outer.known_protocol == NEW_PROTOCOL
+        for inside in (outer, *outer.slots.values())
+    )
+
+
+def _hands_on(user: Analysis, cls: Class) -> bool:
+    handed = [event.env for event in user.events(Handover)]
+    wrapped = [stack for stack in stacks(user) if stack.cls is None]
+    return any(_has(each, cls) for each in (*handed, *wrapped))
