@@ -33,6 +33,7 @@ from sb3lint.analysis.values import (
 
 _NOT_FOLLOWED = "is set by code that has nothing to do with envs or models"
 _RANDOM = frozenset({"np_random", "random"})
+_GROWING = frozenset({"add", "append", "extend", "insert", "shuffle"})
 _MAX_DEPTH = 2
 
 
@@ -137,7 +138,9 @@ def forget_effects(
     m: Machine, used: syntax.Names, inputs: Iterable[Value], owner: Instance | None, site: Site
 ) -> None:
     """Code that uses these names was not run: forget what it may do to objects."""
-    if not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads:
+    draws = not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads
+    keeps = used.written or used.jumps or used.removes or not _GROWING.isdisjoint(used.attributes)
+    if draws and (keeps or not isinstance(site.node, cst.Call)):
         m.draws.append(site)
     held = [owner.slots[name] for name in used.attributes if name in owner.slots] if owner else []
     for value in (*inputs, *held):

@@ -4,7 +4,7 @@
 
 Imports from `stable_baselines`, and SB2 keywords such as `cliprange`, `lam`, `noptepochs` and
 `nminibatches` given to an SB3 algorithm. Imports are reported only if the project uses SB3 and does
-not declare `stable-baselines` as a dependency. An import inside a function is left alone.
+not declare `stable-baselines` as a dependency. An import under a condition is left alone.
 
 ## What happens
 
@@ -46,7 +46,6 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
 from sb3lint.findings import Fix
@@ -68,8 +67,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
     is_own = old and analysis.project.find_module("stable_baselines", analysis.document.path)
     if uses_sb3 and not is_own and not analysis.versions.sb2.declared:
         for statement, events in removals.by_import(old).items():
-            if syntax.enclosing(events[0].site.document, statement, cst.FunctionDef):
-                # An import inside a function is how a project supports both libraries.
+            if events[0].site.context.controls:
+                # An import under a condition is how a project supports both libraries.
                 continue
             successors = {event.name: SB2_NAMES.get(event.name) for event in events}
             new = [f"`{name}`" for name in successors.values() if name]
