@@ -51,9 +51,13 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
         if report.raises is None and _is_a_test_module(analysis.document, None):
             continue
         anchor = _anchor(analysis, report)
-        if anchor is None or (anchor.node, report.at.node) in done:
+        if anchor is None:
             continue
-        done.add((anchor.node, report.at.node))
+        # A fault in a class is one mistake, however often the file makes an instance.
+        cause = report.at.node if isinstance(report.event, Construct) else anchor.node
+        if (cause, report.at.node) in done:
+            continue
+        done.add((cause, report.at.node))
         if anchor is not report.at and _stands_elsewhere(analysis, report, places):
             continue
         if finding := _finding(analysis, code, report, anchor, places):

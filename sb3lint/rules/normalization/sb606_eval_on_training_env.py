@@ -48,7 +48,7 @@ from collections.abc import Iterator
 
 from sb3lint.analysis.events import Evaluate
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Arguments, Instance, VecEnv, number
+from sb3lint.analysis.values import Arguments, Instance, VecEnv, env_count, number
 from sb3lint.rules.base import Report
 
 _DEFAULT_PERIOD = 10_000
@@ -86,4 +86,5 @@ def _never_runs(event: Evaluate) -> bool:
     if period is None or steps is None or rollout is None:
         return period is not None and period <= 0
     is_only_run = event.learning is not None and event.learning.site.loop is None
-    return period <= 0 or (is_only_run and steps + rollout < period)
+    count = env_count(event.learning.env) if event.learning else None
+    return period <= 0 or (is_only_run and steps / (count or 1) + rollout < period)

@@ -6,8 +6,9 @@ A loop that keeps stepping a single env that is known to end within it, or whose
 never updated from `step()`. Also fixed-length clips cut from an Atari VecEnv with `reset()`, which
 does not restart the game while lives remain.
 
-A plain step loop on a VecEnv is fine: a VecEnv resets itself. A loop that waits on `input()`, or
-runs the project's own simulator without reading its observations, is left alone too.
+A plain step loop on a VecEnv is fine: a VecEnv resets itself. Also left alone is a loop that waits
+on `input()`, has its `break` commented out, or runs the project's own simulator without reading its
+observations.
 
 ## What happens
 
@@ -52,6 +53,7 @@ for _ in range(1000):
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -71,6 +73,9 @@ from sb3lint.analysis.values import (
 )
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
+
+_DISABLED_BREAK = re.compile(r"#\s*(if .*: *)?break\s*($|#)")
+_TRAILING_LINES = 3
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -114,8 +119,13 @@ def _problem(analysis: Analysis, step: Step, turn: Turn) -> str | None:
 
 
 def _is_a_rig(analysis: Analysis, step: Step, loop: Loop) -> bool:
-    """A person drives the env by hand, or the project's simulator is run for its own sake."""
-    if "input" in syntax.names(loop.frame.module.source, loop.node).reads:
+    """Whether the loop is meant to go on: driven by hand, or run for the simulator's own sake."""
+    document = loop.frame.module.source
+    if "input" in syntax.names(document, loop.node).reads:
+        return True
+    span = document.span(loop.node)
+    lines = range(span.line, span.end_line + _TRAILING_LINES + 1)
+    if any(_DISABLED_BREAK.search(document.line(span.cell, number)) for number in lines):
         return True
     turns = [each.turn for each in analysis.at(step.site.node, Step)]
     return step.env.core.cls is not None and not any(turn.observation_read for turn in turns)

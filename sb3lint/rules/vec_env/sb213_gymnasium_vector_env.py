@@ -59,10 +59,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
     produced = [(each, each.product, each.symbol) for each in analysis.events(Factory)]
     for event, env, symbol in (*handed, *produced):
         if isinstance(env, VectorEnv) and symbol.package in ("stable_baselines3", "sb3_contrib"):
+            way = "Use SB3's `make_vec_env`"
+            if "supersuit" in env.origin.document.code:
+                way = 'Use `concat_vec_envs_v1` with `base_class="stable_baselines3"`'
             yield Report(
                 env.origin,
                 event,
                 f"This is a Gymnasium vector env, not a VecEnv, so {symbol.name}"
-                f" ({place(analysis, event.site)}) cannot use it. Use SB3's `make_vec_env`",
+                f" ({place(analysis, event.site)}) cannot use it. {way}",
                 raises="ValueError",
             )
