@@ -11,11 +11,12 @@ from typing import TypeVar
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.entry_points import run_file
 from sb3lint.analysis.events import Event, Use
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Value, options
+from sb3lint.analysis.values import Class, Value, options
 from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
@@ -108,6 +109,18 @@ class Analysis:
         """The other files that mention all these words; None if there are too many to read."""
         paths = self.project.files_mentioning(*words)
         return None if len(paths) > MAX_OTHER_FILES else list(filter(None, map(self.of, paths)))
+
+    def is_unused(self, cls: Class) -> bool:
+        """Nothing names this file's class, in a project that has other RL files to do so."""
+        own = 1 + self.document.code.count(f"super({cls.name},")
+        if (
+            cls.origin.document is not self.document
+            or syntax.mentions(self.document, cls.name) > own
+        ):
+            return False
+        naming = set(self.project.files_mentioning(cls.name))
+        copies = self.project.files_mentioning(f"class {cls.name}(")
+        return naming.issubset(copies) and bool(self.project.files_mentioning("stable_baselines3"))
 
     def outside_callers(self, site: Site) -> list[Analysis] | None:
         """The other files that may call a function of this file on the way to `site`."""

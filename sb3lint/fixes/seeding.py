@@ -42,4 +42,4 @@ def pass_on(editor: Editor, env: Env, function: Function, names: Sequence[str]) 
         editor.add_argument(
             call, ", ".join(f"{name}={seed if name == 'seed' else name}" for name in wanted)
         )
-    return accepted
+    return accepted and not (env.is_wrapper and env.core.presumed)

@@ -32,8 +32,12 @@ def support(analysis: Analysis, report: Report) -> Support:
     subject, site = report.subject, report.at
     if here is Support.MIXED and _has_a_branch_for_each_kind(site):
         return Support.REFUTED
+    owner = site.frame.receiver
+    wrapper = owner.cls if isinstance(owner, Env) and _presumed(subject) else None
+    if wrapper is not None and analysis.is_unused(wrapper):
+        return Support.REFUTED
     if here is Support.FULL and _may_keep_either_protocol(subject):
-        return Support.PARTIAL
+        here = Support.PARTIAL
     made_here = subject is not None and not subject.presumed and _is_local(subject, site)
     if made_here or site.frame.function is None or (report.fix is None and not _presumed(subject)):
         return here
@@ -42,7 +46,9 @@ def support(analysis: Analysis, report: Report) -> Support:
         return Support.PARTIAL if here is Support.FULL and not _declared(subject) else here
     given = [each for caller in callers for each in caller.values_at(node)]
     known = [each for each in given if each.tracked]
-    if _presumed(subject) and known and all(each.kind != value.kind for each in known):
+    # Callers whose env is known, but not what it returns, do not bear out an annotation either.
+    telling = given if wrapper else known
+    if _presumed(subject) and telling and all(each.kind != value.kind for each in telling):
         return Support.REFUTED
     outside = _compare(known if _declared(subject) else given, value)
     return max(here, outside, key=list(Support).index)

@@ -40,6 +40,8 @@ KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
 _BUILTINS = {
     name: External(f"builtins.{name}", None) for name in (*dir(builtins), "exit", "quit", "display")
 }
+_OTHER_TRAINERS = ("ray", "tianshou", "skrl", "torchrl", "tf_agents", "d3rlpy", "rl_games")
+"""They have classes named `PPO` or `Monitor` of their own."""
 _PASTED_MODULES = {"gym": "gymnasium", "gymnasium": "gymnasium", "np": "numpy"}
 
 
@@ -114,7 +116,9 @@ def _pasted(m: Machine, module: Module, name: str, site: Site) -> Value | None:
     symbol = symbols.bare_name(name)
     if symbol is None and name not in _PASTED_MODULES:
         return None
-    if module.stars or name in syntax.names(module.source, None).bound:
+    used = syntax.names(module.source, None)
+    imported = {dotted.partition(".")[0] for _, dotted in used.imports}
+    if module.stars or name in used.bound or not imported.isdisjoint(_OTHER_TRAINERS):
         return None
     m.pasted |= name != "np"
     if symbol is not None:

@@ -29,6 +29,7 @@ from sb3lint.analysis.values import (
     Callback,
     Const,
     Env,
+    Function,
     Generator,
     Instance,
     Method,
@@ -246,6 +247,12 @@ def _is_read_by_step(env: Env, name: str) -> bool:
     return step is not None and name in syntax.names(step.origin.document, step.node).attributes
 
 
+def _sets_state(method: Function) -> bool:
+    return method.name != "render" and bool(
+        syntax.names(method.origin.document, method.node).written
+    )
+
+
 def note_factory_use(m: Machine, owner: Value, name: str, site: Site) -> None:
     """An env's attribute is asked of a function or a class."""
     if name in _ENV_API and giving.makes_env(m, owner, site):
@@ -266,6 +273,9 @@ def call(m: Machine, receiver: Instance, method: Method, arguments: Arguments, s
         advance = stepping.step if name == "step" else stepping.reset
         return advance(m, receiver, method, arguments, site)
     if function is not None:
+        if isinstance(receiver, Env) and not is_helper and _sets_state(function):
+            # It may well start an episode in its own way.
+            episodes.forget(m, receiver)
         return functions.call(m, function, arguments, site, receiver)
     if isinstance(receiver, Model):
         return models.method(m, receiver, name, arguments, site)

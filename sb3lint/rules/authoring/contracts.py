@@ -8,7 +8,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Construct, Escape, Handover, Hook, Learn, Load, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Env, Observation
+from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation
 from sb3lint.rules.authoring import usage
 
 
@@ -52,6 +52,8 @@ def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) ->
         return False
     if reaches_sb3(analysis, env):
         return True
+    if env.known_protocol != NEW_PROTOCOL and analysis.is_unused(env.cls):
+        return False
     if usage.is_deliberate(analysis, env) or _wraps_an_adapter(env):
         return False
     step = env.hooks.get("step")

@@ -4,7 +4,8 @@
 
 A `reset` in a Gymnasium env or wrapper that does not accept `seed`, or that does not accept
 `options` where a caller or an outer wrapper passes it. Subclasses of old `gym.Env`, and projects on
-SB3 1.x, keep the old protocol and are left alone.
+SB3 1.x, keep the old protocol and are left alone. So is a class that the project adapts, drives with
+loops of its own, or never uses, unless it also reaches SB3.
 
 ## What happens
 
@@ -49,7 +50,7 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 ## Fix
 
 Adds the missing parameters and passes the seed on. Safe, unless it passes them to another `reset`
-of yours that does not take them. There is no fix if the method already uses those names for
+that is not known to take them. There is no fix if the method already uses those names for
 something else.
 
 ## See also

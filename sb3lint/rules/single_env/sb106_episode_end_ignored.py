@@ -6,8 +6,8 @@ A loop that keeps stepping a single env that is known to end within it, or whose
 never updated from `step()`. Also fixed-length clips cut from an Atari VecEnv with `reset()`, which
 does not restart the game while lives remain.
 
-A plain step loop on a VecEnv is fine: a VecEnv resets itself. Also left alone is a loop that waits
-on `input()`, has its `break` commented out, or runs the project's own simulator without reading its
+A plain step loop on a VecEnv is fine: a VecEnv resets itself. Also left alone is a loop that reads
+the keyboard, has its `break` commented out, or runs the project's own simulator without reading its
 observations.
 
 ## What happens
@@ -75,6 +75,7 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
 _DISABLED_BREAK = re.compile(r"#\s*(if .*: *)?break\s*($|#)")
+_READING_KEYS = ("get_pressed", "is_pressed", "getKeyboardEvents")
 _TRAILING_LINES = 3
 
 
@@ -121,7 +122,8 @@ def _problem(analysis: Analysis, step: Step, turn: Turn) -> str | None:
 def _is_a_rig(analysis: Analysis, step: Step, loop: Loop) -> bool:
     """Whether the loop is meant to go on: driven by hand, or run for the simulator's own sake."""
     document = loop.frame.module.source
-    if "input" in syntax.names(document, loop.node).reads:
+    used = syntax.names(document, loop.node)
+    if "input" in used.reads or not used.attributes.isdisjoint(_READING_KEYS):
         return True
     span = document.span(loop.node)
     lines = range(span.line, span.end_line + _TRAILING_LINES + 1)

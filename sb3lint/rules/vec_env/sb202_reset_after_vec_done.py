@@ -83,7 +83,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if _has_another_reason(analysis, reset):
             continue
         effect = "throws away the episode that has just begun"
-        if (vec.size or 1) > 1:
+        if any(env.layer("AtariWrapper", "EpisodicLifeEnv") for env in vec.envs):
+            effect = "is redundant, and skips frames"
+        elif (vec.size or 1) > 1:
             effect = f"aborts the episodes of all {vec.size} envs"
         yield Report(
             reset.site,
@@ -101,8 +103,9 @@ def _has_another_reason(analysis: Analysis, reset: Reset) -> bool:
     """Such as `if done or steps > limit`, where the limit needs the reset."""
     branch = syntax.enclosing(reset.site.document, reset.site.node, cst.If)
     visits = [e for e in analysis.at(reset.site.node, Reset) if e.site.loop is reset.site.loop]
-    is_compound = branch is not None and isinstance(branch.test, cst.BooleanOperation)
-    return is_compound and not all(each.on_done for each in visits)
+    tests = walk(branch.test) if branch and isinstance(branch.test, cst.BooleanOperation) else ()
+    has_limit = any(isinstance(node, cst.Comparison) for node in tests)
+    return has_limit and not all(each.on_done for each in visits)
 
 
 def _fix(reset: Reset, editor: Editor) -> Fix:
