@@ -187,6 +187,10 @@ def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site:
         env.inner = presumed.env(m, None, site)
     else:
         env.inner = presumed.wrapped_env(m, env, site)
+    is_old_wrapper = symbol.package.startswith("stable_baselines") and env.package == "gym"
+    if is_old_wrapper and env.cls is None and env.inner.known_protocol.step_values == 5:
+        # It unpacks four values itself, so five never come out of it.
+        env.protocol = NO_PROTOCOL
     if symbol.name in ("StepAPICompatibility", "EnvCompatibility"):
         env.protocol = NEW_PROTOCOL if symbol.name == "EnvCompatibility" else NO_PROTOCOL
     if symbol.is_a("gymnasium.TimeLimit", "gym.TimeLimit"):

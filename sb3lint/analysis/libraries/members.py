@@ -236,15 +236,18 @@ def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> N
         m.store.set(owner.core.runner.core, "#pending", NONE)
     if isinstance(owner, VecEnv) and name in _STATISTICS:
         m.store.set(owner, "#statistics", Unknown("is copied by hand"))
-    if isinstance(owner, Env) and owner is not site.frame.receiver and not value.tracked:
-        owner.core.retuned |= name == "_max_episode_steps" or _is_read_by_step(owner, name)
+    is_setting = owner is not site.frame.receiver and not value.tracked
+    if isinstance(owner, Env) and is_setting and _bears_on_episodes(owner, name):
+        owner.core.retuned = True
+        episodes.forget(m, owner)
     if isinstance(owner, Env) and name in ("step", "reset"):
         owner.protocol = NO_PROTOCOL
 
 
-def _is_read_by_step(env: Env, name: str) -> bool:
+def _bears_on_episodes(env: Env, name: str) -> bool:
     step = env.cls.method("step") if env.cls else None
-    return step is not None and name in syntax.names(step.origin.document, step.node).attributes
+    read = syntax.names(step.origin.document, step.node).attributes if step else ()
+    return name == "_max_episode_steps" or name in read
 
 
 def _sets_state(method: Function) -> bool:

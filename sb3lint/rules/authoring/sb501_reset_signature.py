@@ -4,8 +4,8 @@
 
 A `reset` in a Gymnasium env or wrapper that does not accept `seed`, or that does not accept
 `options` where a caller or an outer wrapper passes it. Subclasses of old `gym.Env`, and projects on
-SB3 1.x, keep the old protocol and are left alone. So is a class that the project adapts, drives with
-loops of its own, or never uses, unless it also reaches SB3.
+SB3 1.x, keep the old protocol and are left alone. So is a class that the project adapts, drives
+with loops of its own, or never uses, unless it also reaches SB3.
 
 ## What happens
 

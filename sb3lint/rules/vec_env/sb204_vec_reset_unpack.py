@@ -77,7 +77,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         )
         if vec.size in (2, None) and is_observation and not _is_indexed_as_infos(analysis, second):
             continue
-        effect = "splits the two envs' observations" if vec.size == 2 else "fails"
+        effect = "splits the two envs' observations" if vec.size == 2 else "goes wrong"
         yield Report(
             event.site,
             event,

@@ -95,6 +95,9 @@ from sb3lint.rules.wording import algorithm, dotted_version, place
 
 def check(analysis: Analysis) -> Iterator[Report]:
     version = analysis.versions.sb3.version
+    if version < (2,) and analysis.versions.sb3.source.startswith("implied by gym"):
+        # Code that uses Gymnasium says more about its SB3 than an old pin of gym does.
+        return
     needed, wrong = ("gymnasium", "gym") if version >= (2,) else ("gym", "gymnasium")
     found: list[tuple[Event, Space | Env, str]] = []
     for setup in analysis.events(Setup):
@@ -127,7 +130,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             at,
             event,
             f"With SB3 {dotted_version(version)}, {taker} ({place(analysis, event.site)}) needs"
-            f" {what} from `{needed}`, and gets one from `{wrong}`. Import `{needed}` instead",
+            f" {what} from `{needed}`, and gets one from `{wrong}`. Import `{needed}` instead"
+            + ", or move to SB3 2"
+            * (version < (2,)),
             raises="AssertionError",
             fix=partial(_fix, at.node, needed),
         )
