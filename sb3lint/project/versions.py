@@ -38,6 +38,7 @@ class Resolved:
     """Nothing constrains the version: it is unpinned or undeclared, and not installed."""
     oldest: tuple[int, ...] | None = None
     """The oldest release that the project admits, if that is not `version` itself."""
+    is_prerelease: bool = False
     is_fork: bool = False
     """It comes from a repository other than the library's own."""
 
@@ -183,9 +184,10 @@ class _Evidence:
             oldest = next(
                 (v for v in RELEASES[library] if all(admits(s, v) for s in kept)), version
             )
-            if _PRE_RELEASE.search(kept[0]):
+            if is_early := _PRE_RELEASE.search(kept[0]) is not None:
                 oldest = max((v for v in RELEASES[library] if v < version), default=version)
-            return Resolved(version, origin, True, False, oldest if oldest < version else None)
+            older = oldest if oldest < version else None
+            return Resolved(version, origin, True, False, older, is_early)
         return None
 
 

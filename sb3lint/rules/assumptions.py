@@ -8,7 +8,6 @@ from dataclasses import replace
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
 from sb3lint.project.earlier import earliest
-from sb3lint.rules.wording import dotted_version
 
 _TITLES = {"gym": "gym", "gymnasium": "Gymnasium", "sb3": "SB3"}
 
@@ -31,5 +30,5 @@ def caveat(analysis: Analysis, holds: Callable[[Analysis], bool]) -> str:
         and not holds(analysis.under(replace(now, **{name: getattr(oldest, name)})))
     )
     library = next(decisive, last)
-    version = dotted_version(getattr(now, library).version[:2])
+    version = ".".join(map(str, getattr(now, library).version[:2]))
     return f" (assuming {_TITLES[library]} {version}: set `--{library}-version` if it is older)"

@@ -88,6 +88,7 @@ POETRY = "[tool.poetry.dependencies]\ngym = "
         ("environment.yml", "dependencies:\n  - python=3.9\n  - conda-forge::gym=0.23.1=py_0\n", 3),
         ("environment.yml", "dependencies:\n  - gym=0.23\n", 2),
         ("conda_env.yaml", "dependencies:\n  - pip\n  - pip:\n    - gym==0.23.1\n", 4),
+        ("requirements.txt", "name: rl\ndependencies:\n  - pip:\n    - gym==0.23.1\n", 4),
         ("uv.lock", LOCK, 6),
         ("poetry.lock", LOCK + FILLER, 6),
         ("Pipfile", '[packages]\ngym = "==0.23.1"\n', 2),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Learn, LocalsRead
 from sb3lint.analysis.language import functions
-from sb3lint.analysis.libraries import episodes, models, presumed, protocols, vec_envs
+from sb3lint.analysis.libraries import episodes, models, normalizing, presumed, protocols
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -90,7 +90,7 @@ def _evaluate(m: Machine, callback: Callback, learning: Learn) -> None:
     if env is None or not callback.is_a("EvalCallback") or callback.symbol is None:
         return
     for option in options(env):
-        if learning.normalization and (synced := vec_envs.normalization(m, option)):
+        if learning.normalization and (synced := normalizing.state(m, option)):
             m.store.set(synced.layer, "#statistics", TRAINED)
     if not own_step:
         arguments = m.freeze(callback.arguments or Arguments(open=True))

@@ -10,6 +10,7 @@ from sb3lint.analysis.libraries import (
     episodes,
     giving,
     models,
+    normalizing,
     protocols,
     spaces,
     vec_envs,
@@ -127,9 +128,9 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
         return vec_envs.unwrap(m, first, "VecNormalize" if wanted is None else named)
     elif name == "sync_envs_normalization":
         for env in options(arguments.get("eval_env")):
-            if synced := vec_envs.normalization(m, env):
+            if synced := normalizing.state(m, env):
                 m.store.set(synced.layer, "#statistics", TRAINED)
-                vec_envs.note_managed(env, site)
+                normalizing.note_managed(env, site)
     elif symbol.package in ("imitation", "rl_zoo3"):
         return escapes.opaque_call(m, arguments, f"comes from `{symbol.key}`", site)
     result = escapes.opaque_result(arguments, f"comes from `{name}`", site)

@@ -15,6 +15,7 @@ from sb3lint.analysis.libraries import (
     episodes,
     giving,
     models,
+    normalizing,
     presumed,
     spaces,
     stepping,
@@ -231,7 +232,7 @@ def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> N
     episodes.note_stored(value, site)
     m.store.set(owner, name, value)
     if name in (*_STATISTICS, "training"):
-        vec_envs.note_managed(owner, site)
+        normalizing.note_managed(owner, site)
     if isinstance(owner, Env) and owner.core.runner and site.frame.receiver not in owner.layers:
         m.store.set(owner.core.runner.core, "#pending", NONE)
     if isinstance(owner, VecEnv) and name in _STATISTICS:

@@ -13,6 +13,7 @@ from sb3lint.analysis.libraries import (
     episodes,
     giving,
     goals,
+    normalizing,
     presumed,
     protocols,
     spaces,
@@ -143,7 +144,7 @@ def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) ->
     return (
         model,
         env,
-        vec_envs.normalization(m, env),
+        normalizing.state(m, env),
         under.value if isinstance(under, Const) else None,
         None if unsure else boolean(m.get(model, "#learned")),
         m.freeze(arguments),

@@ -8,17 +8,21 @@ from collections.abc import Sequence
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Factory, Handover, Vectorize
 from sb3lint.analysis.language import containers, functions
-from sb3lint.analysis.libraries import envs, episodes, members, presumed, protocols, stepping
+from sb3lint.analysis.libraries import (
+    envs,
+    episodes,
+    members,
+    normalizing,
+    presumed,
+    protocols,
+    stepping,
+)
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
-    FRESH,
-    LOADED,
     NEW_PROTOCOL,
     NONE,
-    TRUE,
     Arguments,
-    Callback,
     Class,
     Const,
     Entry,
@@ -27,13 +31,11 @@ from sb3lint.analysis.values import (
     Function,
     Items,
     Method,
-    Normalization,
     Partial,
     Text,
     Unknown,
     Value,
     VecEnv,
-    boolean,
     integer,
     is_absent,
     options,
@@ -45,7 +47,6 @@ from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
 _MAX_FACTORIES = 4
-_MODES = ("training", "norm_obs")
 
 
 def initialise(m: Machine, vec: VecEnv, symbol: Symbol, arguments: Arguments, site: Site) -> None:
@@ -71,11 +72,7 @@ def _wrap(m: Machine, vec: VecEnv, symbol: Symbol, arguments: Arguments, site: S
     known = isinstance(inner, VecEnv) and vec not in inner.layers
     vec.inner = inner if known and isinstance(inner, VecEnv) else presumed.vec_env(site)
     if vec.is_a("VecNormalize"):
-        for name in _MODES:
-            m.store.set(
-                vec, name, TRUE if arguments.lacks(name) else arguments.get(name) or Unknown()
-            )
-        m.store.set(vec, "#statistics", FRESH)
+        normalizing.start(m, vec, arguments)
     if symbol.name == "VecVideoRecorder":
         stepping.note_render(m, vec.inner, site, symbol)
 
@@ -228,40 +225,13 @@ def _one_env(
 
 
 def load_normalization(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> Value:
-    """`VecNormalize.load`. Statistics are saved while training, and come back in that mode."""
+    """`VecNormalize.load`."""
     vec = VecEnv(site, symbol)
     vec.arguments = arguments
     inner = Entry(arguments.get("venv") or Unknown(), site)
     _wrap(m, vec, symbol, Arguments([inner], open=True), site)
-    m.store.set(vec, "#statistics", LOADED)
-    scales_rewards_only = m.project.files_mentioning("norm_obs=False", ".save(")
-    for name in _MODES:
-        default = Unknown() if name == "norm_obs" and scales_rewards_only else TRUE
-        m.store.set(vec, name, m.memo.get((name, pattern(arguments.first())), default))
+    normalizing.load(m, vec, pattern(arguments.first()))
     return vec
-
-
-def normalization(m: Machine, env: Value | None) -> Normalization | None:
-    layer = env.layer("VecNormalize") if isinstance(env, VecEnv) else None
-    if layer is None:
-        return None
-    if layer.settled or layer.managed or layer.cls is not None or layer.presumed:
-        return Normalization(layer, None, None, None)
-    return Normalization(
-        layer,
-        boolean(m.get(layer, "norm_obs")),
-        boolean(m.get(layer, "training")),
-        string(m.get(layer, "#statistics")),
-    )
-
-
-def note_managed(vec: Value, site: Site) -> None:
-    """A callback or a context manager changes its normalization, at times that are not followed."""
-    layer = vec.layer("VecNormalize") if isinstance(vec, VecEnv) else None
-    frames = [each.frame for each in site.stack()] if layer else []
-    in_context = any(frame.function and frame.function.binding == "context" for frame in frames)
-    if layer and (in_context or any(isinstance(frame.receiver, Callback) for frame in frames)):
-        layer.managed = True
 
 
 def unwrap(m: Machine, vec: Value, name: str | None) -> Value:
@@ -300,8 +270,7 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
         if name == "get_attr" and attribute in ("unwrapped", "env") and vec.envs:
             return m.new_list([m.attribute(vec.envs[0], attribute, site)], None, site)
     elif name == "save" and (layer := vec.layer("VecNormalize")):
-        for mode in _MODES:
-            m.memo[mode, pattern(arguments.first())] = m.get(layer, mode) or TRUE
+        normalizing.save(m, layer, pattern(arguments.first()))
     elif name == "set_venv":
         vec.inner = presumed.vec_env(site)
     return Unknown(f"comes from the VecEnv's `{name}`", site)

@@ -33,6 +33,7 @@ _READERS = (
 _NAMES = re.compile(
     "|".join(f"(?P<r{rank}>{pattern})" for rank, (pattern, _, _) in enumerate(_READERS))
 )
+_CONDA_YAML = re.compile(r"^dependencies:", re.MULTILINE)
 _FOLDERS = ("requirements", "dependencies", "deps", "conda", "docker", "install", "setup")
 _SUFFIXES = (".lock", ".toml", ".txt", ".in", "pipfile", ".cfg", "setup.py", ".yml", ".yaml")
 
@@ -90,6 +91,9 @@ class Manifests:
             _, module, function = _READERS[_rank(name) or 0]
             manifest = Manifest(os.path.join(folder, name), root, read)
             try:
+                if module == "pip" and _CONDA_YAML.search(manifest.text):
+                    # `conda env export > requirements.txt`
+                    module = "conda"
                 sources.append(getattr(import_module(f"{__name__}.{module}"), function)(manifest))
             except ValueError as error:
                 manifest.warn(f"not used for versions: {error}")

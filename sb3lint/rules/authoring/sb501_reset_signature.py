@@ -77,6 +77,10 @@ from sb3lint.rules.base import Report
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    sb3 = analysis.versions.sb3
+    if sb3.is_prerelease and sb3.version == (2, 0, 0):
+        # The early alphas, which many projects pin, pass no seed unless they are given one.
+        return
     for event, env, hook in contracts.own_methods(analysis, "reset"):
         function = hook.function
         missing = [] if function.takes("seed") else ["seed"]
