@@ -49,9 +49,9 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 
 ## Fix
 
-Adds the missing parameters and passes the seed on. Safe, unless it passes them to another `reset`
-that is not known to take them. There is no fix if the method already uses those names for
-something else.
+Adds the missing parameters and passes the seed on. Safe where the class is seen to reach SB3 or a
+library's wrapper, unless the next `reset` is not known to take them. There is no fix if the method
+already uses those names for something else.
 
 ## See also
 
@@ -93,7 +93,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 event,
                 f"reset() of a Gymnasium env is called with `{missing[0]}=`, which this one does"
                 f" not take. Add `{wanted}`",
-                fix=partial(_fix, env, function, missing),
+                fix=partial(_fix, analysis, env, function, missing),
                 portable=True,
             )
 
@@ -115,9 +115,12 @@ def _is_given_options(analysis: Analysis, env: Env) -> bool:
     )
 
 
-def _fix(env: Env, function: Function, missing: Sequence[str], editor: Editor) -> Fix:
+def _fix(
+    analysis: Analysis, env: Env, function: Function, missing: Sequence[str], editor: Editor
+) -> Fix:
     node = expect(function.node, cst.FunctionDef)
     require(all(editor.is_free(name, node) for name in missing))
     methods.add_parameters(editor, node, ", ".join(f"{name}=None" for name in missing))
     safe = seeding.pass_on(editor, env, function, missing)
+    safe = safe and env.cls is not None and usage.is_driven_by_a_library(analysis, env.cls)
     return editor.fix("Take the arguments, and pass them on", safe=safe)

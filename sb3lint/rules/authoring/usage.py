@@ -38,6 +38,13 @@ def is_deliberate(analysis: Analysis, env: Env) -> bool:
     return any({syntax.unpacked_into(site.document, site.node)} == sizes for site in own)
 
 
+def is_driven_by_a_library(analysis: Analysis, cls: Class) -> bool:
+    """Some file is seen to hand it to SB3, or to one of Gymnasium's wrappers."""
+    return _hands_on(analysis, cls) or any(
+        _hands_on(user, cls) for user in _importers(analysis, cls) or ()
+    )
+
+
 def _importers(analysis: Analysis, cls: Class) -> list[Analysis] | None:
     """Scripts often hold copies of one class, so its name alone may be too common."""
     found = analysis.elsewhere(cls.name)
