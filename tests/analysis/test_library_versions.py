@@ -79,6 +79,12 @@ class Log(BaseCallback):
     def _on_step(self):
         print(self.num_timesteps)
 """
+READ_OF_AN_INNER_WRAPPER = """\
+import gymnasium as gym
+class Count(gym.Wrapper):
+    total = 0
+print(gym.wrappers.TimeLimit(Count(gym.make("CartPole-v1")), 9).total)
+"""
 PREDICTION_AS_ACTION = """\
 import gym
 from stable_baselines3 import PPO
@@ -97,6 +103,8 @@ gym.make("CartPole-v1").step(PPO.load("model").predict([0, 0, 0, 0]))
         (MONITORED_GYM_ENV, "stable-baselines3>=2", "SB101", None, False),
         (SILENT_CALLBACK, "", "SB505", "--sb3-version", True),
         (SILENT_CALLBACK, "gymnasium==1.1.1", "SB505", None, True),
+        (READ_OF_AN_INNER_WRAPPER, "", "SB107", "--gymnasium-version", False),
+        (READ_OF_AN_INNER_WRAPPER, "gymnasium>=1.0", "SB107", None, True),
         (PREDICTION_AS_ACTION, "", "SB301", None, True),
     ],
 )

@@ -40,8 +40,8 @@ env.step(int(action))
 
 ## Fix
 
-Wraps the action in `int()`. Safe where the same function predicts the action, and nothing else is
-used there.
+Wraps the action in `int()`. Safe where the same function predicts the action, and every caller
+brings one Discrete action there.
 
 ## See also
 
@@ -58,7 +58,7 @@ import libcst as cst
 from sb3lint.analysis.events import MethodCall, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Action, Env, integer
+from sb3lint.analysis.values import Action, Env, Value, integer
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.rules.base import Report
@@ -102,13 +102,23 @@ def _is_step(analysis: Analysis, site: Site) -> bool:
 
 
 def _fix(analysis: Analysis, at: Site, action: Action, editor: Editor) -> Fix:
-    node, values = at.node, analysis.keys.get(at.node, [])
+    callers = analysis.outside_callers(at)
+    runs = [analysis, *(callers or ())]
+    node, values = at.node, [each for run in runs for each in run.keys.get(at.node, [])]
     if _is_step(analysis, at):
         argument = expect(node, cst.Call).args[0]
-        node, values = argument.value, analysis.values_at(argument)
+        node, values = argument.value, [each for run in runs for each in run.values_at(argument)]
     elif isinstance(node, cst.Comparison):
         node = node.left
     editor.wrap(node, "int(", ")")
-    alike = all(isinstance(each, Action) or integer(each) is not None for each in values)
     is_own = any(site.frame is at.frame for site in action.origin.stack())
-    return editor.fix("Convert the action with `int`", safe=alike and is_own)
+    safe = callers is not None and is_own and all(map(_is_one_integer, values))
+    return editor.fix("Convert the action with `int`", safe=safe)
+
+
+def _is_one_integer(value: Value) -> bool:
+    if not isinstance(value, Action):
+        return integer(value) is not None
+    return (
+        value.batched is False and value.space is not None and value.space.facts.kind == "Discrete"
+    )

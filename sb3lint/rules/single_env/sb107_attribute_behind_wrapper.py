@@ -53,8 +53,9 @@ env.unwrapped.set_wind(2.0)
 ## Fix
 
 Inserts `.unwrapped`, or uses `get_wrapper_attr()` to read a name that belongs to an inner wrapper.
-Safe for reads and calls, which could only have raised. Redirecting a write changes what the env
-does, so it is never a safe fix.
+Safe for reads and calls, which could only have raised; `get_wrapper_attr()` is safe only once the
+project is known to use Gymnasium 1.0 or newer. Redirecting a write changes what the env does, so it
+is never a safe fix.
 
 ## See also
 
@@ -102,7 +103,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             fix=partial(_fix, analysis, access, holder is env.core),
             subject=env,
             basis=(access.site.node, env),
-            portable=True,
+            # `get_wrapper_attr` came with Gymnasium 0.29.
+            portable=holder is env.core,
         )
 
 
