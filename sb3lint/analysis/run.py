@@ -110,6 +110,10 @@ class Analysis:
         paths = self.project.files_mentioning(*words)
         return None if len(paths) > MAX_OTHER_FILES else list(filter(None, map(self.of, paths)))
 
+    def is_mentioned(self, word: str) -> bool:
+        """In this file, or in any other of the project."""
+        return word in self.document.code or bool(self.project.files_mentioning(word))
+
     def is_unused(self, cls: Class) -> bool:
         """Nothing names this file's class, in a project that has other RL files to do so."""
         own = 1 + self.document.code.count(f"super({cls.name},")

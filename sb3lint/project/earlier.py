@@ -18,7 +18,7 @@ def earliest(versions: Versions, *, uses_gym: bool, uses_gymnasium: bool) -> Ver
     """Each library as old as the project admits, and as goes with the others."""
     gymnasium = _back_to(versions.gymnasium, _FIRST_GYMNASIUM_FOR_SB3)
     first: Version = _FIRST_SB3
-    if uses_gymnasium and versions.gym.version >= (0, 26):
+    if versions.sb3.oldest and uses_gymnasium and versions.gym.version >= (0, 26):
         fitting = (
             release
             for release in RELEASES["sb3"]

@@ -16,9 +16,9 @@ def caveat(analysis: Analysis, holds: Callable[[Analysis], bool]) -> str:
     """What to add to the message; nothing if it `holds` on the oldest plausible libraries too."""
     now = analysis.versions
     imported = {event.name.partition(".")[0] for event in analysis.events(Named)}
-    uses_gymnasium = "gymnasium" in imported or (
-        "gym" not in imported and bool(analysis.project.files_mentioning("gymnasium"))
-    )
+    uses_gymnasium = "gymnasium" in imported
+    if imported.isdisjoint({"gym", "gymnasium"}) and (now.sb3.oldest or now.gymnasium.oldest):
+        uses_gymnasium = bool(analysis.project.files_mentioning("gymnasium"))
     oldest = earliest(now, uses_gym="gym" in imported, uses_gymnasium=uses_gymnasium)
     if holds(analysis.under(oldest)):
         return ""

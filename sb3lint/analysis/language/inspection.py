@@ -37,6 +37,7 @@ from sb3lint.analysis.values import (
     instance_type,
     on_platform,
     truth_value,
+    unknown_about,
 )
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
@@ -199,9 +200,7 @@ def length(m: Machine, value: Value, site: Site) -> Value:
             return Count(1)
         elif isinstance(option, Observation) and option.is_whole and option.turn.is_reset:
             # This is how shims tell an observation from the pair.
-            unknown = Unknown()
-            unknown.about = frozenset({option})
-            return unknown
+            return unknown_about(option)
         if size is not None:
             return Const(size, site)
         return option.part("len") if type(option) is Unknown else Unknown()

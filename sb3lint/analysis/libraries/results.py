@@ -33,15 +33,10 @@ from sb3lint.analysis.values import (
     is_none,
     options,
     string,
+    unknown_about,
 )
 
 _FLAG_METHODS = ("any", "all", "item", "sum", "max")
-
-
-def _about(value: Value, why: str = "is computed at run time") -> Unknown:
-    result = Unknown(why)
-    result.about = frozenset({value})
-    return result
 
 
 def unpack(
@@ -97,7 +92,7 @@ def item(m: Machine, owner: Value, key: Value, site: Site) -> Value | None:
         return _item_of_bundle(m, owner, key, site)
     if isinstance(owner, Info) and (string(key) is not None or not owner.batched):
         m.use(owner, "mapping" if string(key) is not None else "array", site, key)
-        return _about(owner, "comes from an info dict")
+        return unknown_about(owner, "comes from an info dict")
     if not owner.tracked:
         return None
     is_flag = isinstance(owner, Flags) and string(key) is not None
@@ -106,7 +101,7 @@ def item(m: Machine, owner: Value, key: Value, site: Site) -> Value | None:
     if is_none(first):
         return arrays.with_batch_axis(owner, site)
     if isinstance(key, Items) or string(key) is not None:
-        return _about(owner) if isinstance(owner, Flags) else Unknown()
+        return unknown_about(owner) if isinstance(owner, Flags) else Unknown()
     return row(m, owner, site) or Unknown()
 
 
@@ -175,9 +170,9 @@ def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Sit
     if isinstance(receiver, Flags):
         if name in _FLAG_METHODS:
             return Flags(receiver.turn, receiver.true_when, batched=False)
-        return receiver if name in ("copy", "astype") else _about(receiver)
+        return receiver if name in ("copy", "astype") else unknown_about(receiver)
     if isinstance(receiver, Info):
-        return receiver if name == "copy" else _about(receiver, "comes from an info dict")
+        return receiver if name == "copy" else unknown_about(receiver, "comes from an info dict")
     if isinstance(receiver, Observation | Action):
         return arrays.method(receiver, name, site)
     return escapes.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)

@@ -46,6 +46,7 @@ from sb3lint.analysis.values.core import (
     string,
     tick,
     truth_value,
+    unknown_about,
 )
 from sb3lint.analysis.values.objects import (
     FRESH,
@@ -176,4 +177,5 @@ __all__ = [
     "string",
     "tick",
     "truth_value",
+    "unknown_about",
 ]

@@ -113,7 +113,7 @@ class Function(Value):
         return [*self.node.params.posonly_params, *self.node.params.params]
 
     def takes(self, keyword: str) -> bool:
-        return self.node.params.star_kwarg is not None or keyword in syntax.keywords(self.node)
+        return self.carrier(keyword) is not None
 
     @property
     def takes_arguments(self) -> bool:

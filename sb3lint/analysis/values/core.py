@@ -222,6 +222,13 @@ PLATFORM = Unknown("depends on a library's version or on the process")
 """In the `about` of anything that was computed from a version number or the like."""
 
 
+def unknown_about(value: Value, why: str = "is computed at run time") -> Unknown:
+    """Testing it says something about `value`."""
+    found = Unknown(why)
+    found.about = frozenset({value})
+    return found
+
+
 def on_platform(origin: Site | None = None) -> Unknown:
     """Something that depends on a version or the like: code that tests it is not judged."""
     found = Unknown(PLATFORM.why, origin)

@@ -18,6 +18,7 @@ from sb3lint.project.versions import INSTALL_LINE
 _MAX_INCLUDE_DEPTH = 30
 _INCLUDE = re.compile(r"(?:-r|-c|--requirement|--constraint)[\s=]*(\S.*)")
 _FOR_A_PYTHON = re.compile(r";.*python_(?:full_)?version")
+_OPTION = re.compile(r"\s+--\w")
 _EDITABLE = re.compile(r"^(?:-e|--editable)[\s=]*")
 # `conda list --export` writes gym=0.21.0=py39_0; `conda list` and `pip list` write columns.
 _LISTED = re.compile(r"(?:[\w./-]+::)?([\w.-]+)(?:\s*=\s*|\s+)(\d[\w.]*?)(\.?\*)?(?:[=\s].*)?")
@@ -35,7 +36,7 @@ def read(manifest: Manifest) -> list[Declaration]:
 
 def _applies(line: str) -> bool:
     try:
-        return marker_holds(re.split(r"\s+--\w", line)[0].partition(";")[2])
+        return marker_holds(_OPTION.split(line)[0].partition(";")[2])
     except ValueError:
         return True
 
@@ -67,7 +68,7 @@ def read_install_lines(requirements: Iterable[str], notebook: str) -> list[Decla
 
 
 def parse_line(line: str, source: str) -> list[Declaration]:
-    line = re.split(r"\s+--\w", _EDITABLE.sub("", line))[0]
+    line = _OPTION.split(_EDITABLE.sub("", line))[0]
     if listed := _LISTED.fullmatch(line):
         name, version, _ = listed.groups()
         # To conda, `gym=0.21` means any 0.21.

@@ -108,8 +108,7 @@ def _runs_on_the_first_step(read: LocalsRead) -> bool:
 
 def _has_own_training_loop(analysis: Analysis) -> bool:
     """The project gives callbacks the variables of some function of its own."""
-    here = analysis.document.code
-    return any(w in here or analysis.project.files_mentioning(w) for w in _GIVING_LOCALS)
+    return any(map(analysis.is_mentioned, _GIVING_LOCALS))
 
 
 def _has_fallback(analysis: Analysis, read: LocalsRead) -> bool:

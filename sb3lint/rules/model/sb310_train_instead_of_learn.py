@@ -57,10 +57,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if model.cls or model.presumed or model.settled:
             continue
-        calls, writes = analysis.before(call, MethodCall), analysis.before(call, Access)
+        calls, accesses = analysis.before(call, MethodCall), analysis.before(call, Access)
         prepared = (
             any(each.receiver is model and each.name in _PREPARING for each in calls)
-            or any(each.owner is model and each.name in _SET_UP_BY_HAND for each in writes)
+            or any(each.owner is model and each.name in _SET_UP_BY_HAND for each in accesses)
             or any(each.value is model for each in analysis.before(call, Escape))
         )
         if not prepared:

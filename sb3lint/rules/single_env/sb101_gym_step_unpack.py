@@ -76,8 +76,6 @@ from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
-_OLD_KEY = "TimeLimit.truncated"
-
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for event in analysis.events(Unpack):
@@ -107,7 +105,6 @@ def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) ->
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
     others = [each.target for each in statement.targets if each.target is not target]
-    safe = has_plain_truncated(turn.env)
     if syntax.dotted(done) == "_" and not others:
         editor.after(done, ", _")
     else:
@@ -116,10 +113,9 @@ def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) ->
         editor.replace(done, f"{terminated}, {truncated}")
         joined = f"{editor.text(done)} = {terminated} {'|' if turn.batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
-    reads_old_key = _OLD_KEY in editor.document.code or analysis.project.files_mentioning(_OLD_KEY)
-    return editor.fix(
-        "Unpack `terminated, truncated`, and join them", safe=safe and not reads_old_key
-    )
+    reads_old_key = analysis.is_mentioned("TimeLimit.truncated")
+    safe = has_plain_truncated(turn.env) and not reads_old_key
+    return editor.fix("Unpack `terminated, truncated`, and join them", safe=safe)
 
 
 def _unchain(
