@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from sb3lint.sources.gitignore import Ignores
@@ -21,6 +22,9 @@ EXCLUDED_FOLDERS = frozenset(
     site-packages venv""".split()  # noqa: SIM905
 )
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+# Ignored folders hold data sets and logs, often millions of files.
+_MAX_SEARCHED_FOLDERS = 20_000
+_MAX_SEARCHED_ENTRIES = 500_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,38 @@ def discover(
 def source_files(root: Path) -> list[Path]:
     """The scripts and notebooks under `root`, less the default excludes and what Git ignores."""
     return _distinct([], list(walk_folder(Path(os.path.abspath(root)))))
+
+
+def ignored_source_files(root: Path) -> list[Path]:
+    """The scripts and notebooks under `root` that `source_files` leaves out as Git ignores them.
+
+    None is in an environment, a tool's folder or another repository. The search is bounded, and
+    takes shallow folders first.
+    """
+    root = Path(os.path.abspath(root))
+    checked = source_files(root)
+    found: list[Path] = []
+    pending = deque([root])
+    room = _MAX_SEARCHED_ENTRIES
+    for _ in range(_MAX_SEARCHED_FOLDERS):
+        if not pending or not room:
+            break
+        folder = pending.popleft()
+        try:
+            with os.scandir(folder) as listing:
+                # One huge folder must not use up the room of all the others.
+                entries = {entry.name: entry for entry in islice(listing, room // 10 + 1)}
+        except OSError:
+            continue
+        room -= len(entries)
+        if folder != root and not {".git", *_ENVIRONMENT_MARKERS}.isdisjoint(entries):
+            continue
+        for name, entry in sorted(entries.items()):
+            if not entry.is_dir(follow_symlinks=False):
+                found += [folder / name] if _is_source(entry) else []
+            elif name not in EXCLUDED_FOLDERS:
+                pending.append(folder / name)
+    return sorted(set(_distinct(checked, found)).difference(checked))
 
 
 def is_force_excluded(path: Path, is_excluded: Callable[[Path], bool]) -> bool:

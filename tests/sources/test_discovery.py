@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from sb3lint.sources.discovery import discover, source_files
+from sb3lint.sources.discovery import discover, ignored_source_files, source_files
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
 
@@ -65,6 +65,17 @@ def test_gitignore_agrees_with_git(root):
     assert sorted(found(root, ".")) == expected
     assert sorted(found(root, "src")) == [name for name in expected if name.startswith("src/")]
     assert found(root, "b.py", "out") == ["b.py", "out/a.py", "out/b.py", "out/tmp_1.py"]
+
+
+def test_ignored_sources_are_listed_apart(root):
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "init", "-q", "scratch/clone"], check=True)
+    ignored = ["local.py", "scratch/deep/try.ipynb", "scratch/play.py"]
+    make(root, *ignored, "a.py", "scratch/notes.txt", "scratch/clone/a.py", ".venv/a.py")
+    make(root, "scratch/rl/pyvenv.cfg", "scratch/rl/a.py", "scratch/lib/site-packages/a.py")
+    (root / ".gitignore").write_text("local.py\nscratch/\n.venv\n")
+    assert ignored_source_files(root) == [root / name for name in ignored]
+    assert source_files(root) == [root / "a.py"]
 
 
 def test_ignore_everything_but(root):
