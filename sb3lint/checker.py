@@ -22,6 +22,7 @@ class Checked:
     calls: int
     unknown_receivers: int
     """Of those `step`, `reset` and `predict` calls, the ones on something that is not known."""
+    bounds_hit: int
 
 
 def check_document(document: Document, project: Project, codes: frozenset[str]) -> Checked:
@@ -39,7 +40,7 @@ def _check(document: Document, project: Project, codes: frozenset[str]) -> Check
         ]
     calls = beliefs.driving_calls(analysis)
     findings.sort(key=lambda finding: finding.order)
-    return Checked(findings, len(calls), list(calls.values()).count(False))
+    return Checked(findings, len(calls), list(calls.values()).count(False), len(analysis.bounds))
 
 
 def reveal(document: Document, project: Project, cell: int | None, line: int) -> list[str]:

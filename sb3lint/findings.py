@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,10 @@ class Finding:
     message: str
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
+    doubts: tuple[str, ...] = ()
+    """What keeps it unsure; nothing, for a sure finding."""
+    _twins: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
+    """The same mistake in other files: on a helper's line, or on the calls that cause it."""
 
     @property
     def order(self) -> tuple[str, tuple[int, int, int], str, str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from sb3lint.engine import selection, tasks
+from sb3lint.engine import callers, selection, tasks
 from sb3lint.engine.configuration import Configuration
 from sb3lint.engine.gate import Gate
 from sb3lint.errors import UsageError
@@ -28,7 +28,9 @@ _LIBRARIES = {"sb3": "Stable-Baselines3", "gym": "gym", "gymnasium": "Gymnasium"
 class _Run:
     """What the files of one flake8 run share within a process."""
 
-    def __init__(self, overrides: Settings) -> None:
+    def __init__(self, overrides: Settings, options: Namespace | None = None) -> None:
+        self._options = options
+        self._found: dict[tuple[str, int], list[Finding]] = {}
         self._configuration = Configuration(overrides, Path.cwd())
         self._workspace = Workspace()
         self._gate = Gate(self._workspace, {})
@@ -37,16 +39,65 @@ class _Run:
     def check(self, document: Document) -> list[Finding]:
         path = str(document.path)
         profile = self._configuration.for_file(path)
-        codes = profile.codes(path) - {selection.UNUSED_NOQA}
-        if not self._gate.passes(path, profile.settings, document):
-            return []
-        task = tasks.Task(path, profile.settings, codes)
-        outcome = tasks.analyse(task, document, self._workspace)
-        for warning in outcome.warnings:
-            if warning not in self._warned:
-                self._warned.add(warning)
-                print(f"sb3lint: warning: {warning}", file=sys.stderr)
-        return outcome.findings
+        own = callers.on_calls(
+            finding
+            for finding in self._own(document)
+            if not callers.is_silenced_at_helper(finding, self._workspace.document)
+        )
+        caused = [each for each in self._caused_in(path) if each.code in profile.codes(path)]
+        return tasks.shown(callers.joined(own, caused), profile.settings)
+
+    def _own(self, document: Document) -> list[Finding]:
+        """A file is analysed once, though the helpers that it calls ask about it too."""
+        path = str(document.path)
+        key = (path, hash(document.code))
+        if key not in self._found:
+            self._found[key] = []
+            profile = self._configuration.for_file(path)
+            if self._gate.passes(path, profile.settings, document):
+                codes = profile.codes(path) - {selection.UNUSED_NOQA}
+                task = tasks.Task(path, profile.settings, codes)
+                outcome = tasks.analyse(task, document, self._workspace)
+                self._found[key] = outcome.findings
+                for warning in outcome.warnings:
+                    if warning not in self._warned:
+                        self._warned.add(warning)
+                        print(f"sb3lint: warning: {warning}", file=sys.stderr)
+        return self._found[key]
+
+    def _caused_in(self, path: str) -> Iterator[Finding]:
+        root = self._workspace.roots.of(os.path.dirname(path))
+        others = [
+            other
+            for other in self._workspace.index(root).importers_outside([path])
+            if not self._configuration.is_excluded_below(other, root)
+        ]
+        for document in filter(None, map(self._workspace.document, others[: callers.MAX_CALLERS])):
+            calls = [finding for finding in self._own(document) if finding._twins]
+            if calls:
+                from sb3lint.sources import noqa
+
+                heeded = [c for c in noqa.suppress(document, calls) if not self._is_ignored(c)]
+                yield from callers.caused(heeded).get(path, ())
+
+    def _is_ignored(self, finding: Finding) -> bool:
+        """By flake8's own `exclude` or `per-file-ignores`."""
+        from flake8 import utils  # type: ignore[import-untyped, unused-ignore]
+
+        if self._options is None:
+            return False
+
+        def matches(path: Path, patterns: Sequence[str]) -> bool:
+            return any(utils.fnmatch(each, patterns) for each in (path.name, str(path)))
+
+        file, here = Path(finding.path), Path.cwd()
+        excluded = (*self._options.exclude, *self._options.extend_exclude)
+        ignores = utils.parse_files_to_codes_mapping(self._options.per_file_ignores)
+        way = (each for each in (file, *file.parents) if not here.is_relative_to(each))
+        return any(matches(each, excluded) for each in way) or any(
+            finding.code.startswith(tuple(codes)) and matches(file, [utils.normalize_path(pattern)])
+            for pattern, codes in ignores
+        )
 
 
 class Plugin:
@@ -67,6 +118,13 @@ class Plugin:
                 parse_from_config=True,
                 help=f"The {name} version that the code is written for. (Default: detected)",
             )
+        manager.add_option(
+            "--unsure",
+            action="store_true",
+            default=None,
+            parse_from_config=True,
+            help="Also show sb3lint's findings that take something on trust.",
+        )
 
     @classmethod
     def parse_options(cls, options: Namespace) -> None:
@@ -82,7 +140,9 @@ class Plugin:
                 sb3_version=options.sb3_version,
                 gym_version=options.gym_version,
                 gymnasium_version=options.gymnasium_version,
-            )
+                unsure=options.unsure,
+            ),
+            options,
         )
 
     def run(self) -> Iterator[tuple[int, int, str, type[Plugin]]]:

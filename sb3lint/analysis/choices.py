@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from sb3lint.analysis.values import (
     NO_GUARDS,
+    Arguments,
     Array,
     Choice,
+    Class,
     Condition,
     Const,
     Env,
+    External,
     Guards,
+    Instance,
+    Model,
     Unknown,
     Value,
     VecEnv,
     options,
+    string,
+    tick,
 )
+from sb3lint.doubts import Doubt
 
 MAX_OPTIONS = 12
+_MAX_KEPT = MAX_OPTIONS - 4
+"""That leaves room for a blurred option of each kind."""
+_I = TypeVar("_I", bound=Instance)
 
 Option = tuple[Value, Guards]
 
@@ -62,7 +75,7 @@ def choose(candidates: Iterable[Option]) -> Value:
         return _any_unknown(values)
     found = [(value, guards) for value, ways in groups.values() for guards in ways]
     if len(found) > MAX_OPTIONS:
-        found = _by_kind(found)
+        found = _shortened(found)
     return Choice(tuple(found)) if len(found) > 1 else found[0][0]
 
 
@@ -90,21 +103,66 @@ def _any_unknown(values: Sequence[Value]) -> Unknown:
     return merged
 
 
-def _by_kind(found: Sequence[Option]) -> list[Option]:
-    """Keep one blurred option for each kind. Which conditions chose it is then in doubt."""
-    kinds: dict[object, list[Option]] = {}
+def _shortened(found: Sequence[Option]) -> list[Option]:
+    """Merge the options that are alike; of too many still, blur the last ones by their kind.
+
+    Which conditions chose a merged option is then in doubt.
+    """
+    groups: dict[object, list[Option]] = {}
     for option in found:
-        value = option[0]
-        kinds.setdefault(value.kind if isinstance(value, Env | VecEnv) else None, []).append(option)
-    subjects = frozenset(s for _, guards in found for c, _ in guards for s in c.subjects)
-    selector = Condition(subjects)
+        likeness = _likeness(option[0])
+        if likeness not in groups and len(groups) >= _MAX_KEPT:
+            likeness = None
+        if likeness is None and isinstance(option[0], Env | VecEnv):
+            likeness = (None, option[0].kind)
+        groups.setdefault(likeness, []).append(option)
+    selector = Condition(frozenset(s for _, guards in found for c, _ in guards for s in c.subjects))
     return [
         (
-            _blur([value for value, _ in group]),
+            _merged([value for value, _ in group]),
             frozenset.intersection(*(guards for _, guards in group)) | {(selector, index)},
         )
-        for index, group in enumerate(kinds.values())
+        for index, group in enumerate(groups.values())
     ]
+
+
+def _likeness(value: Value) -> object:
+    """Equal for two values of which one can stand for both; None if it is not worth keeping."""
+    if isinstance(value, Env):
+        return tuple(
+            (e.cls, e.class_name, e.env_id, e.protocol, e.vague, e.doubts) for e in value.layers
+        )
+    if isinstance(value, VecEnv):
+        layers = tuple((each.cls, each.class_name, each.vague) for each in value.layers)
+        return (layers, value.size, *map(_likeness, value.core.members))
+    if isinstance(value, Class | External | Model) or string(value) is not None:
+        return value.kind
+    return None
+
+
+def _merged(values: Sequence[Value]) -> Value:
+    first = values[0]
+    likenesses = set(map(_likeness, values))
+    if all(value is first for value in values):
+        return first
+    if len(likenesses) > 1 or None in likenesses:
+        blurred = _blur(values)
+        blurred.is_overflow = any(value.tracked or value.is_overflow for value in values)
+        return blurred
+    return _without_settings(first) if isinstance(first, Instance) else first
+
+
+def _without_settings(instance: _I) -> _I:
+    """A copy that keeps what its classes say, and drops what its arguments did."""
+    twin = copy.copy(instance)
+    twin.serial, twin.arguments = tick(), Arguments(open=True)
+    twin.slots = {key: Unknown("differs from branch to branch") for key in instance.slots}
+    twin.doubts |= {Doubt.ASSIGNED_ELSEWHERE}
+    if isinstance(twin, Env | VecEnv) and twin.inner is not None:
+        twin.inner = _without_settings(twin.inner)
+    if isinstance(twin, Env):
+        twin.limits_changed, twin.render_mode = True, twin.render_mode and Unknown()
+    return twin
 
 
 def _blur(values: Sequence[Value]) -> Value:

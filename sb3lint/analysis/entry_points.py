@@ -43,7 +43,7 @@ def _is_root(m: Machine, function: Function) -> bool:
         return True
     if function.owner is not None and function.name in (*callbacks.HOOKS, "__init__"):
         return False
-    return syntax.mentions(m.main.source, function.name) == 1
+    return not syntax.is_named(m.main.source, function.name)
 
 
 def _start(m: Machine, origin: Site) -> Site:

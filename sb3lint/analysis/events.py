@@ -17,6 +17,7 @@ from sb3lint.analysis.values import (
     Callback,
     Env,
     Episode,
+    Exposure,
     Function,
     Instance,
     Model,
@@ -29,13 +30,31 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge.schema import Symbol
 
 Purpose = Literal[
-    "array", "predict", "action", "number", "truth", "key", "mapping", "part", "type", "other"
+    "array",
+    "predict",
+    "action",
+    "number",
+    "truth",
+    "key",
+    "mapping",
+    "part",
+    "type",
+    "shown",
+    "other",
 ]
 
 
 @dataclass(eq=False)
 class Event:
     site: Site
+    exposure: Exposure = field(default=Exposure(), init=False)
+    last_test: int = field(default=0, init=False)
+    """These two are as the store had them."""
+
+    @property
+    def subject(self) -> Value | None:
+        """The value whose doubts it shares."""
+        return None
 
 
 @dataclass(eq=False)
@@ -63,6 +82,10 @@ class MethodCall(Event):
     arguments: Arguments
     function: Function | None = None
 
+    @property
+    def subject(self) -> Value | None:
+        return self.receiver
+
 
 @dataclass(eq=False)
 class Access(Event):
@@ -76,6 +99,10 @@ class Access(Event):
     """The wrapped env or VecEnv that has it, where the owner itself does not."""
     written: Value | None = None
 
+    @property
+    def subject(self) -> Value | None:
+        return self.owner
+
 
 @dataclass(eq=False)
 class Unpack(Event):
@@ -86,6 +113,10 @@ class Unpack(Event):
     starred: bool
     parts: Sequence[Value]
 
+    @property
+    def subject(self) -> Value | None:
+        return self.value
+
 
 @dataclass(eq=False)
 class Use(Event):
@@ -94,6 +125,10 @@ class Use(Event):
     value: Value
     purpose: Purpose
     key: Value | None = None
+
+    @property
+    def subject(self) -> Value | None:
+        return self.value
 
 
 @dataclass(eq=False)
@@ -118,6 +153,10 @@ class Advance(Event):
     def env(self) -> AnyEnv:
         return self.turn.env
 
+    @property
+    def subject(self) -> Value | None:
+        return self.turn.env
+
 
 @dataclass(eq=False)
 class Step(Advance):
@@ -137,6 +176,10 @@ class FinalRead(Event):
     turn: Turn
     name: str | None
 
+    @property
+    def subject(self) -> Value | None:
+        return self.turn.env
+
 
 @dataclass(eq=False)
 class Render(Event):
@@ -146,6 +189,10 @@ class Render(Event):
     mode: Value | None
     """The env's `render_mode`; None if that is not known."""
     recorder: Symbol | None = None
+
+    @property
+    def subject(self) -> Value | None:
+        return self.env
 
 
 @dataclass(eq=False)
@@ -162,6 +209,10 @@ class Factory(Event):
     symbol: Symbol
     factory: Value
     product: Value | None
+
+    @property
+    def subject(self) -> Value | None:
+        return self.product or self.factory
 
 
 @dataclass(eq=False)
@@ -188,6 +239,10 @@ class Given(Event):
     """It is not an env, but calling it gives one."""
     taker: Instance | None = None
 
+    @property
+    def subject(self) -> Value | None:
+        return self.value
+
 
 @dataclass(eq=False)
 class Handover(Event):
@@ -195,6 +250,10 @@ class Handover(Event):
 
     env: Env
     symbol: Symbol
+
+    @property
+    def subject(self) -> Value | None:
+        return self.env
 
 
 @dataclass(eq=False)
@@ -210,6 +269,10 @@ class Setup(Event):
     """With a policy class of the project: what it gives to the library's constructor."""
     reward_hook: Hook | None = None
     """With HER: what the env's `compute_reward` does with a batch."""
+
+    @property
+    def subject(self) -> Value | None:
+        return self.model
 
 
 @dataclass(eq=False)
@@ -229,6 +292,10 @@ class ModelUse(Event):
     """What the model last learned under, in this program."""
     has_learned: bool | None
     arguments: Arguments
+
+    @property
+    def subject(self) -> Value | None:
+        return self.model
 
 
 @dataclass(eq=False)
@@ -267,6 +334,10 @@ class Construct(Event):
 
     instance: Instance
 
+    @property
+    def subject(self) -> Value | None:
+        return self.instance.cls
+
 
 @dataclass(eq=False)
 class Hook(Event):
@@ -281,6 +352,10 @@ class Hook(Event):
     writes: Mapping[str, Value] = field(default_factory=dict)
     """What it assigns to the object's attributes."""
 
+    @property
+    def subject(self) -> Value | None:
+        return self.instance.cls if self.instance else None
+
 
 @dataclass(eq=False)
 class LocalsRead(Event):
@@ -290,3 +365,7 @@ class LocalsRead(Event):
     key: str
     must_exist: bool
     """False for `get`."""
+
+    @property
+    def subject(self) -> Value | None:
+        return self.model

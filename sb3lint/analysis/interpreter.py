@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 
 import libcst as cst
 
-from sb3lint.analysis import relevance
+from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.language import (
     assignment,
     attributes,
     calls,
     classes,
     conditions,
-    escapes,
     exceptions,
     expressions,
     functions,
+    havoc,
     imports,
     loops,
     names,
@@ -87,10 +87,12 @@ class Interpreter(Machine, cst.CSTVisitor):
         self._loading += 1
         frame = Frame(module, self.store.mark())
         for cell in module.document.cells:
-            self.context = Context(frame, module.scope, doubtful=module is not self.main)
+            self.context = Context(frame, module.scope, speculative=module is not self.main)
             self._run_cell(cell, module)
         self._loading -= 1
+        exposed = self.store.exposure.always
         self.store, self.context, self.alive, self.detached, self.work = saved
+        self.store.expose(exposed)
 
     def _run_cell(self, cell: Cell, module: Module) -> None:
         self.alive = True
@@ -123,7 +125,7 @@ class Interpreter(Machine, cst.CSTVisitor):
             elif isinstance(statement, _SKIPPABLE) and not relevance.is_worth_running(
                 self, statement
             ):
-                escapes.forget_writes(self, statement)
+                havoc.skip_statement(self, statement)
             else:
                 statement.visit(self)
             del self.tested[tested:]
@@ -157,6 +159,10 @@ class Interpreter(Machine, cst.CSTVisitor):
         test = conditions.test(self, node.test)
         if True in test.ways:
             self.assume(test.ways[True])
+        elif isinstance(node.test, cst.Integer) or syntax.dotted(node.test) == "False":
+            exceptions.fail(self, "AssertionError")
+        if len(test.ways) > 1:
+            test.note_if_unread(self)
 
     def visit_If(self, node: cst.If) -> None:
         def arm(outcome: bool) -> Value:

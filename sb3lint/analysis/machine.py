@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -35,12 +34,12 @@ from sb3lint.analysis.values import (
     Value,
     options,
 )
+from sb3lint.doubts import NO_DOUBTS
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
 
 _MAX_FREEZE_DEPTH = 4
 _MAX_WORK = 8_000
-_GYM_ALIAS = re.compile(r"""^\s*sys\.modules\[["']gym["']\] *= *gym""", re.MULTILINE)
 
 
 class Machine(ABC):
@@ -61,9 +60,16 @@ class Machine(ABC):
         """The checked file's own top level is running."""
         self.detached = 0
         """In a function run without a caller: objects older than this may be in any state."""
-        self.gym_is_gymnasium = _GYM_ALIAS.search(document.code) is not None
-        self.pasted = False
-        """A library name was used that the file never imports."""
+        self.gym_is_gymnasium = False
+        """The program has put Gymnasium in `sys.modules` under the name of `gym`."""
+        self.doubts = NO_DOUBTS
+        """Those that everything in the file shares."""
+        self.bounds: dict[cst.CSTNode, tuple[Site, str]] = {}
+        """Where a bound was reached, and which."""
+        self.unfollowed: set[cst.CSTNode] = set()
+        """The functions and classes that may also be called where the analysis does not look."""
+        self.patched: set[str] = set()
+        """The names of the library attributes that the program assigns, or adds to."""
 
         self.events: list[Event] = []
         self.seen: dict[cst.CSTNode, list[tuple[Site, Value]]] = defaultdict(list)
@@ -77,7 +83,7 @@ class Machine(ABC):
         self.memo: dict[Any, Any] = {}
 
         self.calls: dict[tuple[cst.CSTNode, cst.CSTNode], int] = defaultdict(int)
-        self.fruitless: dict[object, int] = {}
+        self.idle_runs: dict[object, int] = {}
         """How often calls of each shape have returned nothing of interest."""
         self.foreign_work = 0
         self.work = 0
@@ -124,7 +130,14 @@ class Machine(ABC):
 
     def emit(self, event: Event) -> None:
         self.activity += 1
+        event.exposure, event.last_test = self.store.exposure, self.store.last_test
         self.events.append(event)
+
+    def hit_bound(self, site: Site, what: str) -> None:
+        """It is noted on the line of the checked file that led there."""
+        here = next((each for each in site.stack() if each.frame.module is self.main), None)
+        if here is not None and not site.context.speculative:
+            self.bounds.setdefault(here.node, (here, what))
 
     def use(self, value: Value, purpose: Purpose, site: Site, key: Value | None = None) -> None:
         if purpose == "key":
@@ -226,11 +239,11 @@ class Machine(ABC):
         )
 
     @contextmanager
-    def aside(self, *, doubtful: bool = False) -> Iterator[None]:
+    def aside(self, *, speculative: bool = False) -> Iterator[None]:
         """Run something for its events and its result, leaving existing objects as they are."""
         mark, context, alive = self.store.mark(), self.context, self.alive
         self.context = context._replace(
-            passes=(), controls=(), doubtful=doubtful or context.doubtful, handlers=()
+            passes=(), controls=(), speculative=speculative or context.speculative, handlers=()
         )
         self.alive = True
         yield
@@ -252,5 +265,5 @@ class Machine(ABC):
         context = self.context
         for each in context.passes[len(context.passes) - min(passes, len(context.passes)) :]:
             each.loop.cuts.extend(context.controls[each.controls :])
-            if context.doubtful:
+            if context.is_unproved:
                 each.loop.cuts.append(Condition())

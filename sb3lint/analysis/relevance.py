@@ -12,7 +12,7 @@ from collections.abc import Iterable
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.language import functions, imports
+from sb3lint.analysis.language import imports
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -254,7 +254,7 @@ def _names_rl(m: Machine, function: Function) -> bool:
     if function.is_rl or function.weighed_at == m.objects_bound:
         return function.is_rl
     function.weighed_at = m.objects_bound
-    names, closure = _names(function), functions.closure_of(function)
+    names, closure = _names(function), function.closure
     module = function.origin.frame.module
     outer = sorted(names.reads.keys() - names.bound)
     function.is_rl = (

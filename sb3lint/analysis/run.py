@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
+from sb3lint.analysis import trust
 from sb3lint.analysis.entry_points import run_file
 from sb3lint.analysis.events import Event, Use
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Class, Value, options
+from sb3lint.analysis.values import Value, options
+from sb3lint.doubts import Doubts
 from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
@@ -24,7 +24,8 @@ from sb3lint.sources.document import Document
 E = TypeVar("E", bound=Event)
 
 MAX_OTHER_FILES = 12
-"""A word that more files mention is too common to say who uses this file's function."""
+"""A word that more files mention is too common to say which of them wrote a model."""
+MAX_USERS = 40
 
 
 class Analysis:
@@ -45,8 +46,14 @@ class Analysis:
         machine.watched = {node: [] for node in watched}
         run_file(machine)
         self.values = machine.watched
-        self.pasted = machine.pasted
-        """It rests on a library name that the file never imports."""
+        self.doubts = machine.doubts
+        self.bounds = list(machine.bounds.values())
+        self.unfollowed = machine.unfollowed
+        self.notes: dict[Any, Any] = {}
+        """What the rules have worked out from it, so as to do that once."""
+        self.classes = machine.classes
+        self.patched = machine.patched
+        self.registrations = list(machine.registry.values())
         self.seen = machine.seen
         self.keys = machine.keys
         self._events: dict[type[Event], list[Event]] = defaultdict(list)
@@ -110,46 +117,28 @@ class Analysis:
         paths = self.project.files_mentioning(*words)
         return None if len(paths) > MAX_OTHER_FILES else list(filter(None, map(self.of, paths)))
 
-    def is_mentioned(self, word: str) -> bool:
-        """In this file, or in any other of the project."""
-        return word in self.document.code or bool(self.project.files_mentioning(word))
+    def doubts_at(self, event: Event, *values: Value | None) -> Doubts:
+        """What it takes on trust that the event happens, and that these values are as they seem."""
+        own = (trust.doubts_of(each, event.exposure) for each in (event.subject, *values) if each)
+        return self.doubts.union(event.site.context.doubts, *own)
 
-    def is_unused(self, cls: Class) -> bool:
-        """Nothing names this file's class, in a project that has other RL files to do so."""
-        own = 1 + self.document.code.count(f"super({cls.name},")
-        if (
-            cls.origin.document is not self.document
-            or syntax.mentions(self.document, cls.name) > own
-        ):
-            return False
-        naming = set(self.project.files_mentioning(cls.name))
-        copies = self.project.files_mentioning(f"class {cls.name}(")
-        return naming.issubset(copies) and bool(self.project.files_mentioning("stable_baselines3"))
+    def users(self, document: Document) -> Iterator[Analysis]:
+        """The nearest of the files that import this one, directly or not."""
+        paths = (self.project.users_of(document.path) or ())[:MAX_USERS]
+        return filter(None, map(self.of, paths))
+
+    def world(self, document: Document) -> list[Analysis] | None:
+        """A file and every file that can reach it; None if there are too many to read."""
+        paths = self.project.users_of(document.path)
+        if paths is None or len(paths) > MAX_USERS:
+            return None
+        found = list(filter(None, map(self.of, (document.path, *paths))))
+        is_read = len(found) > len(paths) and not any(each.document.problems for each in found[1:])
+        return found if is_read else None
 
     def outside_callers(self, site: Site) -> list[Analysis] | None:
-        """The other files that may call a function of this file on the way to `site`."""
-        found: list[Analysis] = []
-        for name in dict.fromkeys(self._entry_names(site)):
-            path = self.document.path
-            module = path.parent.name if path.stem == "__init__" else path.stem
-            # A caller names the module, unless a package passes the name on, maybe as another.
-            packages = [
-                p for p in self.project.files_mentioning(module, name) if p.stem == "__init__"
-            ]
-            packages += [
-                p for p in self.project.files_mentioning(module, "*") if p.stem == "__init__"
-            ]
-            codes = [d.code for d in map(self.project.document, packages) if d is not None]
-            aliases = re.findall(rf"\b{re.escape(name)} as (\w+)", "\n".join(codes))
-            for words in [(each,) for each in (name, *aliases)] if packages else [(name, module)]:
-                more = self.elsewhere(*words)
-                if more is None:
-                    return None
-                found += more
-        return list(dict.fromkeys(found))
-
-    def _entry_names(self, site: Site) -> Iterator[str]:
-        for each in site.stack():
-            function = each.frame.function
-            if function and each.document is self.document and not self.document.is_notebook:
-                yield function.owner.name if function.owner else function.name
+        """The other files that may call a function on the way to `site`."""
+        if site.frame.function is None:
+            return []
+        world = self.world(site.document)
+        return None if world is None else [each for each in world if each is not self]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import libcst as cst
 
+from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
@@ -90,8 +91,17 @@ class Context(NamedTuple):
     passes: tuple[Pass, ...] = ()
     handlers: tuple[Handler, ...] = ()
     controls: tuple[Condition, ...] = ()
-    doubtful: bool = False
-    """Nothing shows that this code runs with these values, so nothing is reported here."""
+    speculative: bool = False
+    """It runs only to learn a value, or for another version: nothing is reported here."""
+    doubts: Doubts = NO_DOUBTS
+    """What it takes on trust that this code runs at all."""
+
+    @property
+    def is_unproved(self) -> bool:
+        return self.speculative or Doubt.FALLBACK in self.doubts
+
+    def doubting(self, doubt: Doubt) -> Context:
+        return self._replace(doubts=self.doubts | {doubt})
 
 
 class Site:

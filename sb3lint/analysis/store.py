@@ -11,6 +11,7 @@ from sb3lint.analysis.values import (
     NO_GUARDS,
     Choice,
     Condition,
+    Exposure,
     Guards,
     Owner,
     Unknown,
@@ -20,7 +21,8 @@ from sb3lint.analysis.values import (
 
 Key = tuple[Owner, Any]
 
-_COMPOUNDS = "compounds"
+_COMPOUNDS, _EXPOSURE, _LAST_TEST = "compounds", "exposure", "last test"
+_UNEXPOSED = Exposure()
 _UNDER_TEST = "is under a test that the analysis cannot interpret"
 _MAX_COMPOUNDS = 8
 _MAX_EXCLUSIVE_CHECK = 6
@@ -90,8 +92,26 @@ class Store:
                     self.set(self._facts, _COMPOUNDS, known[-_MAX_COMPOUNDS:])
 
     def forget_facts(self) -> None:
-        for key in list(self.facts):
+        for key in self.facts.keys() - {_EXPOSURE}:
             self.set(self._facts, key, None)
+
+    @property
+    def exposure(self) -> Exposure:
+        found: Exposure = self.facts.get(_EXPOSURE, _UNEXPOSED)
+        return found
+
+    def expose(self, values: frozenset[Value]) -> None:
+        if not values <= self.exposure.always:
+            self.set(self._facts, _EXPOSURE, self.exposure.including(values))
+
+    @property
+    def last_test(self) -> int:
+        """When the path last went one way on a condition that could not be read."""
+        found: int = self.facts.get(_LAST_TEST, 0)
+        return found
+
+    def note_unread_test(self) -> None:
+        self.set(self._facts, _LAST_TEST, tick())
 
     def note_test_of(self, subjects: Iterable[Value]) -> None:
         """Record that the path rests on a test of these values that was not understood."""
@@ -171,6 +191,10 @@ class Store:
             if owner is self._facts:
                 if all(value == values[0] for value in values):
                     self.set(owner, key, values[0])
+                elif key == _EXPOSURE:
+                    always, sometimes = zip(*(each or _UNEXPOSED for each in values), strict=True)
+                    joined = Exposure(frozenset.intersection(*always), frozenset.union(*sometimes))
+                    self.set(owner, key, joined)
                 continue
             if None in values and owner.serial < paths[0].since:
                 values = [value or owner.inherited(key) for value in values]

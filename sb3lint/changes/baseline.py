@@ -54,8 +54,7 @@ class Baseline:
 
         An entry is obsolete if its file is gone, or was checked for its rule without finding it.
         """
-        current = [_entry(self.folder, finding, document).key for finding in findings]
-        new, gone = matching.unmatched(current, [entry.key for entry in self.entries])
+        new, gone = self.unmatched(findings, document)
         files = {_name(self.folder, path): path for path in checked}
         obsolete = [
             entry.describe()
@@ -67,6 +66,25 @@ class Baseline:
             )
         ]
         return [findings[index] for index in new], obsolete
+
+    def unmatched(
+        self, findings: Sequence[Finding], document: Callable[[str], Document | None]
+    ) -> tuple[list[int], list[int]]:
+        """The indexes of the findings, and of the entries, that are left once pairs are made.
+
+        A finding that a call causes in a helper is recorded at either place.
+        """
+        twins = list(dict.fromkeys(twin for finding in findings for twin in finding._twins))
+        places = [*findings, *twins]
+        current = [_entry(self.folder, place, document).key for place in places]
+        left, gone = matching.unmatched(current, [entry.key for entry in self.entries])
+        new_twins = {places[index] for index in left if index >= len(findings)}
+        return [
+            index
+            for index in left
+            if index < len(findings)
+            and not (findings[index]._twins and new_twins.isdisjoint(findings[index]._twins))
+        ], gone
 
 
 def load(path: Path) -> Baseline:
@@ -81,14 +99,22 @@ def write(
     findings: Sequence[Finding],
     document: Callable[[str], Document | None],
     checked: Collection[Path],
+    unsure: Sequence[Finding] = (),
 ) -> int:
-    """Record the findings, keeping those of files not checked. Returns how many it now holds."""
+    """Record the findings, and return how many the file now holds.
+
+    It keeps the entries of files that were not checked, and those that match an `unsure` finding.
+    """
     folder, old = path.parent.resolve(), _read(path)
     files = {_name(folder, file) for file in checked}
-    entries = Counter(_entry(folder, finding, document) for finding in findings)
+    before = Baseline(folder, _parse(path, old) if old else ())
+    everything = [*findings, *unsure]
+    new = set(before.unmatched(everything, document)[0])
+    kept = [each for n, each in enumerate(everything) if n < len(findings) or n not in new]
+    entries = Counter(_entry(folder, finding, document) for finding in kept)
     entries.update(
         entry
-        for entry in (_parse(path, old) if old else ())
+        for entry in before.entries
         if entry.path not in files and os.path.exists(folder / entry.path)
     )
     rows = [

@@ -74,6 +74,7 @@ def _rules(parser: argparse.ArgumentParser) -> None:
     _list(group, "--extend-select", "RULES", "check these too; SB9 turns on the advice")
     _list(group, "--ignore", "RULES", "do not check these")
     _list(group, "--per-file-ignores", "PATTERN:RULES", "do not check these in matching files")
+    _switch(group, "--unsure", "also show the findings that take something on trust")
 
 
 def _versions(parser: argparse.ArgumentParser) -> None:

@@ -77,7 +77,11 @@ def write_baseline(invocation: Invocation) -> int:
         raise UsageError("the baseline was not written, because it would be incomplete")
     name = invocation.flags.write_baseline
     count = baseline.write(
-        invocation.base / name, result.findings, runner.document, invocation.found.files
+        invocation.base / name,
+        result.findings,
+        runner.document,
+        invocation.found.files,
+        result.unsure,
     )
     console.note(f"Recorded {counted(count, 'finding')} in {name}.")
     return 0

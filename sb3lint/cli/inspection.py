@@ -124,6 +124,8 @@ def _settings(invocation: Invocation, profile: Profile, path: str) -> Iterator[t
     for table in (settings.per_file_ignores, overrides.per_file_ignores):
         for pattern, selectors in table.items():
             yield "per-file-ignores", f"{pattern}: {' '.join(selectors)}"
+    if settings.unsure:
+        yield "unsure", "true"
     for factory, kind in settings.factories.items():
         yield "factory", f"{factory}: {kind}"
     for option, value in profile.config.options.items():

@@ -55,6 +55,7 @@ class Invocation:
             sb3_version=flags.sb3_version,
             gym_version=flags.gym_version,
             gymnasium_version=flags.gymnasium_version,
+            unsure=flags.unsure,
         )
         return Configuration(overrides, self.base)
 

@@ -53,15 +53,17 @@ class OnlyNew:
         return NotInBaseline(self._baselines) if self._baselines else None
 
     def apply(self, result: Result, document: Documents) -> None:
-        new = set(map(id, result.findings))
+        everything = [*result.findings, *result.unsure]
+        new = set(map(id, everything))
         for baseline, files in self._baselines:
-            covered = [finding for finding in result.findings if Path(finding.path) in files]
+            covered = [finding for finding in everything if Path(finding.path) in files]
             kept, obsolete = baseline.partition(covered, document, files, self._selected)
             new -= set(map(id, covered)) - set(map(id, kept))
             result.warnings += [f"obsolete baseline entry: {entry}" for entry in obsolete]
         if self._revision is not None:
-            new &= set(map(id, self._revision.introduced(result.findings, document, self._check)))
-        result.hidden = len(result.findings) - len(new)
+            new &= set(map(id, self._revision.introduced(everything, document, self._check)))
+        result.hidden = sum(id(finding) not in new for finding in result.findings)
+        result.unsure = [finding for finding in result.unsure if id(finding) in new]
         result.findings = [finding for finding in result.findings if id(finding) in new]
 
     def _selected(self, path: Path) -> frozenset[str]:
@@ -70,7 +72,8 @@ class OnlyNew:
     def _check(self, files: Sequence[Path]) -> tuple[list[Finding], Documents]:
         current = self._invocation.configuration
         runner = Runner(Configuration(current.overrides, current.base), jobs=self._invocation.jobs)
-        return runner.check(files, files).findings, runner.document
+        result = runner.check(files, files)
+        return [*result.findings, *result.unsure], runner.document
 
 
 def _load_baselines(invocation: Invocation) -> list[tuple[Baseline, frozenset[Path]]]:

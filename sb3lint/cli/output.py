@@ -50,6 +50,8 @@ class Output:
             unsafe_fixes=bool(invocation.option("unsafe-fixes")),
             color=self._color and for_people,
             hidden=result.hidden,
+            unsure=len(result.unsure),
+            bounds_hit=result.bounds_hit,
         )
         if invocation.flags.statistics:
             from sb3lint.reports import statistics

@@ -71,12 +71,12 @@ class ProjectCache:
         entry = self._entries.get(task.path)
         if entry is None:
             return None
-        key, facts, findings, unknown_receivers, warnings = entry
+        key, facts, findings, unknown_receivers, bounds_hit, warnings = entry
         digest = self._workspace.disk.digest(task.path)
         if key != _key(task, digest) or not all(map(self._still_holds, facts)):
             return None
         found = [serial.load(finding) for finding in findings]
-        return Outcome(task.path, digest, found, unknown_receivers, warnings=warnings)
+        return Outcome(task.path, digest, found, unknown_receivers, bounds_hit, warnings=warnings)
 
     def put(self, task: Task, outcome: Outcome) -> None:
         if not outcome.digest:
@@ -86,6 +86,7 @@ class ProjectCache:
             [self._number((answer, *question)) for question, answer in outcome.answers.items()],
             [serial.dump(finding) for finding in outcome.findings],
             outcome.unknown_receivers,
+            outcome.bounds_hit,
             outcome.warnings,
         ]
         self.changed = True

@@ -60,6 +60,7 @@ class Profile:
             gym_version=overrides.gym_version or own.gym_version,
             gymnasium_version=overrides.gymnasium_version or own.gymnasium_version,
             factories={**own.factories, **overrides.factories},
+            unsure=own.unsure if overrides.unsure is None else overrides.unsure,
         )
         self._codes = selection.apply(selection.apply(selection.DEFAULT_CODES, own), overrides)
         exclude = own.exclude if overrides.exclude is None else None
@@ -114,6 +115,11 @@ class Configuration:
     def is_excluded(self, path: Path) -> bool:
         full = os.path.abspath(path)
         return self.for_file(full).excludes(full)
+
+    def is_excluded_below(self, path: str, root: str) -> bool:
+        """Whether a run on `root` would skip the file, or a folder on the way to it."""
+        way = (Path(path), *Path(path).parents)
+        return any(self.is_excluded(each) for each in way if Path(root) in each.parents)
 
     def _read(self, path: str) -> Profile | None:
         if not self._disk.exists(path) or os.path.isdir(path):

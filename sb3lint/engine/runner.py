@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sb3lint.engine import callers
 from sb3lint.engine.cache import Cache, ProjectCache
 from sb3lint.engine.configuration import Configuration
 from sb3lint.engine.gate import Gate
 from sb3lint.engine.schedule import run_tasks
 from sb3lint.engine.selection import UNUSED_NOQA
-from sb3lint.engine.tasks import Change, Outcome, Rewriter, Task
+from sb3lint.engine.tasks import Change, Outcome, Rewriter, Task, perform
 from sb3lint.findings import Finding
+from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Workspace
 from sb3lint.sources.document import Document
 
@@ -26,7 +28,10 @@ class Result:
     """`findings` are sorted, and refer to the contents after `changes`."""
 
     findings: list[Finding] = field(default_factory=list)
+    unsure: list[Finding] = field(default_factory=list)
+    """Those that the settings do not ask for."""
     unknown_receivers: int = 0
+    bounds_hit: int = 0
     hidden: int = 0
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -36,8 +41,12 @@ class Result:
     def settled(self) -> int:
         return sum(change.settled for change in self.changes)
 
-    def add(self, outcome: Outcome) -> None:
-        self.findings += outcome.findings
+    def add(self, outcome: Outcome, settings: Settings) -> None:
+        for finding in outcome.findings:
+            (self.unsure if finding.doubts and not settings.unsure else self.findings).append(
+                finding
+            )
+        self.bounds_hit += outcome.bounds_hit
         self.unknown_receivers += outcome.unknown_receivers
         self.warnings += outcome.warnings
         if outcome.error:
@@ -126,10 +135,7 @@ class Runner:
 
     def document(self, path: str) -> Document | None:
         """The content that the latest findings refer to."""
-        try:
-            return self._workspace.load(path)[0]
-        except (OSError, ValueError):
-            return None
+        return self._workspace.document(path)
 
     def _look_again(self) -> None:
         self._workspace = Workspace(self._overlay, isolated=self._isolated)
@@ -137,24 +143,69 @@ class Runner:
 
     def _check(self, files: Sequence[Path], named: Collection[Path]) -> tuple[Result, list[Task]]:
         result = Result()
-        tasks: list[Task] = []
-        missed: dict[str, tuple[Task, ProjectCache]] = {}
+        checked, named_paths = set(map(str, files)), set(map(str, named))
+        tasks: dict[str, Task] = {}
+        outcomes: dict[str, Outcome] = {}
+        missed: dict[str, ProjectCache] = {}
         gate = Gate(self._workspace, self._cache.scans)
-        named_paths = set(map(str, named))
         for root, paths in self._by_project(files).items():
             cache = self._cache.open(root, self._workspace)
-            for path in paths:
+            others = [
+                path
+                for path in self._workspace.index(root).importers_outside(paths)
+                if path not in checked and not self._configuration.is_excluded_below(path, root)
+            ]
+            result.bounds_hit += len(others) > callers.MAX_CALLERS
+            for path in (*paths, *others[: callers.MAX_CALLERS]):
                 if task := self._task(path, gate, path in named_paths):
-                    tasks.append(task)
+                    tasks[path] = task
                     if outcome := cache.get(task):
-                        result.add(outcome)
+                        outcomes[path] = outcome
                     else:
-                        missed[path] = (task, cache)
-        for outcome in self._run([task for task, _ in missed.values()]):
-            task, cache = missed[outcome.path]
-            cache.put(task, outcome)
-            result.add(outcome)
-        return result.sort(), tasks
+                        missed[path] = cache
+        for outcome in self._run([tasks[path] for path in missed]):
+            missed[outcome.path].put(tasks[outcome.path], outcome)
+            outcomes[outcome.path] = outcome
+        self._place(tasks, outcomes, checked)
+        for path in checked & outcomes.keys():
+            result.add(outcomes[path], tasks[path].settings)
+        return result.sort(), [task for path, task in tasks.items() if path in checked]
+
+    def _place(
+        self, tasks: dict[str, Task], outcomes: dict[str, Outcome], checked: set[str]
+    ) -> None:
+        """Move each finding that a call causes to the helper's line, where that is checked too."""
+
+        def moves(twin: Finding) -> bool:
+            profile = self._configuration.for_file(twin.path)
+            return twin.path in checked and twin.code in profile.codes(twin.path)
+
+        moved = []
+        for outcome in outcomes.values():
+            if any(finding._twins for finding in outcome.findings):
+                moved += [each for each in outcome.findings if any(map(moves, each._twins))]
+                outcome.findings = callers.on_calls(
+                    each
+                    for each in outcome.findings
+                    if not any(map(moves, each._twins))
+                    and not callers.is_silenced_at_helper(each, self.document)
+                )
+        for path, caused in callers.caused(moved).items():
+            profile = self._configuration.for_file(path)
+            idle = Task(path, profile.settings, profile.codes(path), False, check_syntax=False)
+            task = tasks[path] = replace(tasks.get(path, idle), caused=tuple(caused))
+            outcome = outcomes.setdefault(path, Outcome(path))
+            if UNUSED_NOQA in task.codes:
+                # Only the check itself can tell which comments these findings put to use.
+                again = perform(task, self._workspace).findings
+                outcome.findings = [
+                    *(each for each in outcome.findings if each.code != UNUSED_NOQA),
+                    *(each for each in again if each.code == UNUSED_NOQA),
+                ]
+            if document := self.document(path):
+                from sb3lint.sources import noqa
+
+                outcome.findings = callers.joined(outcome.findings, noqa.suppress(document, caused))
 
     def _by_project(self, files: Sequence[Path]) -> dict[str, list[str]]:
         projects: dict[str, list[str]] = {}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from sb3lint.knowledge.generated import tables
+from sb3lint.project.imports import imported_names
 from sb3lint.sources.document import Document
 
 MENTIONS_RL, EDITS_PATH, PLAIN = "rl", "path", ""
@@ -30,8 +31,6 @@ _NOTEBOOK_PROSE = re.compile(rf"#[^\n]*|{_SHORT_STRING}")
 _BEFORE_CODE = re.compile(r"(?:\w: ?|-> ?|[A-Z]\w*\[)$")
 _TEMPLATE_PREFIX = re.compile(r"[fFtT][rR]?$")
 _PLAIN_IMPORT = re.compile(r"\n(?:import|from) (?:gym|gymnasium|stable_baselines3)[ .\r\n]")
-_IMPORT = re.compile(r"import\b[ \t\f]*(\((?:[^()#]|#[^\n]*\n)*\)|[^\n;#]*)")
-_BEFORE_IMPORT = re.compile(r"(?:^|[;:]|%\w+ )\s*(?:lazy\s+)?(?:from\b([\w.\s]+))?$")
 _TOP_IMPORT = re.compile(r"^(?:from [\w. ]+ )?import (\([^()]*\)|[^\n;]*)", re.MULTILINE)
 
 
@@ -48,9 +47,7 @@ def scan(document: Document, factories: Sequence[str]) -> list[str]:
     words = _words(code.encode("utf-8", "replace"))
     if _names_rl(code, words, factories, document.is_notebook):
         return [MENTIONS_RL, ""]
-    imports = set(_imports(code.replace("\\\n", " ")))
-    if "import_module" in words:
-        imports.update(re.findall(r"""["']([^\W\d][\w.]*)(?=["'])""", code))
+    imports = imported_names(code)
     if {name.partition(".")[0] for name in imports} & (_LIBRARIES | _OTHER_PACKAGES):
         return [MENTIONS_RL, ""]
     edits_path = "addsitedir" in words or (
@@ -109,20 +106,6 @@ def _is_used(name: str, code: str) -> bool:
     """As a name of its own: not part of another, and not an attribute."""
     pattern = rf"""{name}\b(?<![\w.]{name})"""
     return re.search(pattern, code) is not None
-
-
-def _imports(code: str) -> Iterator[str]:
-    for match in _IMPORT.finditer(code):
-        start = match.start()
-        before = code[code.rfind("\n", 0, start) + 1 : start][-300:]
-        statement = _BEFORE_IMPORT.search(before)
-        if statement is None or before.lstrip().startswith(("#", ">>>")):
-            continue
-        module = "".join((statement[1] or "").split())
-        prefix = module if not module or module.endswith(".") else f"{module}."
-        for clause in re.sub(r"#.*|[()]", " ", match[1]).split(","):
-            if name := re.match(r"\s*([\w.]+|\*)", clause):
-                yield prefix + name[1]
 
 
 @cache

@@ -17,11 +17,13 @@ def dump(finding: Finding) -> list[Any]:
         finding.message,
         [[related.path, _dump_span(related.span), related.message] for related in finding.related],
         fix and [fix.title, fix.safe, [[_dump_span(edit.span), edit.text] for edit in fix.edits]],
+        finding.doubts,
+        [dump(twin) for twin in finding._twins],
     ]
 
 
 def load(data: list[Any]) -> Finding:
-    path, span, code, name, message, related, fix = data
+    path, span, code, name, message, related, fix, doubts, twins = data
     return Finding(
         path,
         Span(*span),
@@ -30,6 +32,8 @@ def load(data: list[Any]) -> Finding:
         message,
         tuple(Related(where, Span(*at), text) for where, at, text in related),
         fix and Fix(fix[0], fix[1], tuple(Edit(Span(*at), text) for at, text in fix[2])),
+        tuple(doubts),
+        tuple(map(load, twins)),
     )
 
 

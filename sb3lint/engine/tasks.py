@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from sb3lint.engine import callers
 from sb3lint.engine.selection import NOT_CHECKED, UNUSED_NOQA
 from sb3lint.findings import Finding, Span
 from sb3lint.project.inputs import Question
@@ -28,6 +29,8 @@ class Task:
     """False for a file that the gate stopped, but whose syntax or `noqa`s still matter."""
     check_syntax: bool = True
     rewriter: Rewriter | None = None
+    caused: tuple[Finding, ...] = ()
+    """The findings on this file's lines that its callers cause."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Outcome:
     """Of the content that was checked; empty if the outcome must not be cached."""
     findings: list[Finding] = field(default_factory=list)
     unknown_receivers: int = 0
+    bounds_hit: int = 0
     answers: dict[Question, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
@@ -63,7 +67,13 @@ def perform(task: Task, workspace: Workspace) -> Outcome:
             outcome = _lint(task, document, workspace)
             outcome.digest = digest
             return outcome
-        after, settled = task.rewriter(document, lambda new: _lint(task, new, workspace).findings)
+
+        def check(new: Document) -> list[Finding]:
+            # What callers cause is placed in the text as it was; the next round brings it anew.
+            current = task if new is document else replace(task, caused=())
+            return shown(_lint(current, new, workspace).findings, task.settings)
+
+        after, settled = task.rewriter(document, check)
         change = Change(task.path, document.data, after, settled)
         return Outcome(task.path, change=change if after != document.data else None)
     except Exception as error:
@@ -80,9 +90,14 @@ def analyse(task: Task, document: Document, workspace: Workspace) -> Outcome:
         task.path,
         findings=[finding for finding in checked.findings if finding.code in task.codes],
         unknown_receivers=checked.unknown_receivers,
+        bounds_hit=checked.bounds_hit,
         answers=project.inputs.answers,
         warnings=project.inputs.warnings,
     )
+
+
+def shown(findings: list[Finding], settings: Settings) -> list[Finding]:
+    return [finding for finding in findings if settings.unsure or not finding.doubts]
 
 
 def not_checked(path: str, message: str, span: Span | None = None) -> Finding:
@@ -115,7 +130,7 @@ def _lint(task: Task, document: Document, workspace: Workspace) -> Outcome:
         outcome = Outcome(task.path)
         if task.check_syntax and NOT_CHECKED in task.codes and not document.is_surely_valid:
             outcome.findings = [not_checked(task.path, why, at) for at, why in document.problems]
-    found = outcome.findings
+    found = outcome.findings = callers.joined(outcome.findings, task.caused)
     if (found or UNUSED_NOQA in task.codes) and "noqa" in document.code.lower():
         from sb3lint.sources import noqa
 

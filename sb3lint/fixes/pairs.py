@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import libcst as cst
@@ -15,6 +14,7 @@ from sb3lint.analysis.values import Bundle, integer
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.sources.document import Document
 
 
 def _opened(analysis: Analysis, pair: Bundle) -> list[Use]:
@@ -42,28 +42,38 @@ def take_first(analysis: Analysis, pair: Bundle, at: Site, what: str, editor: Ed
 
 def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:
     """Whether the pair may also reach code that is not seen, and that needs it whole."""
-    if any(use.purpose == "other" for use in analysis.uses(pair)):
+    if any(use.purpose in ("shown", "other") for use in analysis.uses(pair)):
         return True
-    statement = editor.statement(pair.origin.node)
-    is_local = isinstance(statement, cst.Assign) and isinstance(
-        statement.targets[0].target, cst.Name
-    )
-    if isinstance(statement, cst.Assign) and _is_opened_in_text(
-        editor, statement.targets[0].target
-    ):
-        return True
-    if pair.origin.frame.function is None or is_local:
+    statement = editor.parent(pair.origin.node)
+    while isinstance(statement, cst.IfExp | cst.BooleanOperation):
+        statement = editor.parent(statement)
+    if isinstance(statement, cst.Assign) and isinstance(statement.targets[0].target, cst.Name):
         return False
     others = analysis.outside_callers(pair.origin)
-    uses = [use for other in others or () for use in other.uses(pair)]
-    return others is None or any(use.purpose in ("part", "type", "other") for use in uses)
+    if others is None:
+        return True
+    if isinstance(statement, cst.Assign):
+        target = statement.targets[0].target
+        documents = [editor.document, *(other.document for other in others)]
+        return not isinstance(target, cst.Attribute) or any(
+            _opens_attribute(document, target.attr.value) for document in documents
+        )
+    if isinstance(statement, cst.Return) and (function := pair.origin.frame.function):
+        world = analysis.world(editor.document) or ()
+        if any(function.node in each.unfollowed for each in world):
+            return True
+    uses = [use for other in others for use in other.uses(pair)]
+    return any(use.purpose in ("part", "type", "shown", "other") for use in uses)
 
 
-def _is_opened_in_text(editor: Editor, target: cst.CSTNode) -> bool:
+def _opens_attribute(document: Document, name: str) -> bool:
     """Whether a method, which may not have run with this pair, takes the attribute apart."""
-    name = syntax.dotted(target) or ""
-    opened = rf"{re.escape(name)}\[-?[01]\]|,.*= *{re.escape(name)} *$"
-    return "." in name and re.search(opened, editor.document.code, re.M) is not None
+    for node in syntax.nodes_of(document, None):
+        if isinstance(node, cst.Attribute) and node.attr.value == name:
+            parent = document.parent(node)
+            if isinstance(parent, cst.Subscript) or syntax.unpacked_into(document, node):
+                return True
+    return False
 
 
 def _take_apart_once(editor: Editor, pair: Bundle, opened: Sequence[Use]) -> None:

@@ -12,6 +12,7 @@ from sb3lint.fixes.editor import Editor, require
 from sb3lint.knowledge import symbols
 
 _ENV_METHODS = ("close", "render", "reset", "step")
+_KEEPING = (cst.Assign, cst.AnnAssign, cst.NamedExpr, cst.Return, cst.Element, cst.DictElement)
 _READERS = frozenset(
     {
         *("abs", "add_scalar", "append", "bool", "float", "format", "info", "int", "len", "list"),
@@ -120,8 +121,14 @@ def is_as_good_as_the_original(
     is_method = name in _ENV_METHODS or any(each and each.binding != "property" for each in methods)
     require(call or not is_method)
     plain_arguments = all(isinstance(value, Const | Count | Text) for value in values)
-    return plain_arguments and not any(
-        _is_passed_on(editor, use) for use in _uses(editor, call or node)
+    # A copy that is kept no longer follows the env's own list or array.
+    is_kept = not call and isinstance(editor.parent(node), _KEEPING)
+    initial = [getattr(v, "initial", v) for env in vec.envs if (v := env.core.slots.get(name))]
+    is_stale = is_kept and not (initial and all(isinstance(each, Const) for each in initial))
+    return (
+        plain_arguments
+        and not is_stale
+        and not any(_is_passed_on(editor, use) for use in _uses(editor, call or node))
     )
 
 

@@ -8,11 +8,12 @@ import libcst as cst
 
 from sb3lint.analysis.events import Access, Predict
 from sb3lint.analysis.values import Env, VecEnv, is_none
+from sb3lint.doubts import Doubt
 from sb3lint.findings import Finding
 from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.migrate import sb2
 from sb3lint.migrate.survey import Survey
-from sb3lint.rules import placement
+from sb3lint.rules import placement, running
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.noqa import suppress as without_noqa
@@ -48,7 +49,7 @@ def propose(survey: Survey) -> None:
     taken: set[cst.CSTNode] = set()
     for analysis in survey.analyses:
         for code, title in _FIXED.items():
-            for report in placement.reports(analysis, code):
+            for report in running.reports(analysis, code):
                 document, node = report.at.document, report.at.node
                 if report.fix is None or node in taken or not _is_wanted(survey, code, report):
                     continue
@@ -65,6 +66,8 @@ def propose(survey: Survey) -> None:
 def _is_wanted(survey: Survey, code: str, report: Report) -> bool:
     document, event = report.at.document, report.event
     if not survey.draft.owns(document) or _is_disputed(survey, report):
+        return False
+    if Doubt.NO_HARM_SHOWN in report.doubts:
         return False
     # A write through a wrapper never reached the env, in old gym either.
     if code == "SB107" and isinstance(event, Access) and event.written is not None:
@@ -98,6 +101,7 @@ def report_remaining(survey: Survey) -> None:
     codes = [code for code in RULES if code.startswith(_REPORTED)]
     for analysis in survey.analyses:
         found = [each for code in codes for each in placement.findings(analysis, code)]
+        found = [each for each in found if Doubt.NO_HARM_SHOWN.label not in each.doubts]
         for finding in without_noqa(analysis.document, found):
             message = f"{finding.code} {finding.message}"
             survey.draft.decide(analysis.document, finding.span, message)

@@ -1,14 +1,16 @@
-"""What imports cannot reach: which of a project's files mention some words."""
+"""What imports cannot reach: which of a project's files import a module, or mention words."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from sb3lint.project.disk import Disk, digest_of_text
+from sb3lint.project.importers import Importers
 from sb3lint.project.roots import is_shared, is_within
-from sb3lint.sources.discovery import SUFFIXES, source_files
+from sb3lint.sources.discovery import SUFFIXES, ignored_source_files, source_files
 from sb3lint.sources.document import Document
 
 _MAX_FOLDERS = 2_000
@@ -28,7 +30,7 @@ class Index:
     @cached_property
     def files(self) -> tuple[str, ...]:
         disk, root = self._disk, self._root
-        if disk.isolated or is_shared(root) or not (self._marked or _is_small(root)):
+        if not self._is_walked:
             names = (name for name, is_folder in disk.listing(root).items() if not is_folder)
             files = {os.path.join(root, name) for name in names if name.endswith(SUFFIXES)}
         else:
@@ -51,10 +53,50 @@ class Index:
             )
         return self._answers[words]
 
+    def importers_outside(self, paths: Sequence[str]) -> list[str]:
+        """The files that import one of these, and are not among them; the nearest first."""
+        return [] if set(paths).issuperset(self.files) else self._importers.of(paths)
+
+    def users(self, path: str) -> list[str]:
+        """Every file that imports this one, directly or not, even one that Git ignores."""
+        return self._users.of([path])
+
+    @cached_property
+    def state_with_ignored(self) -> str:
+        digests = (path + self._disk.digest(path) for path in self._ignored)
+        return digest_of_text("\0".join([self.state, *digests]))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """No file was left out for the project's size."""
+        return len(self.files) < _MAX_FILES and len(self._code) == len(self.files)
+
+    @cached_property
+    def _is_walked(self) -> bool:
+        disk, root = self._disk, self._root
+        return not (disk.isolated or is_shared(root)) and (self._marked or _is_small(root))
+
+    @cached_property
+    def _ignored(self) -> list[str]:
+        return list(map(str, ignored_source_files(Path(self._root)))) if self._is_walked else []
+
+    @cached_property
+    def _importers(self) -> Importers:
+        return Importers(self._disk, self._root, self._code)
+
+    @cached_property
+    def _users(self) -> Importers:
+        if not self._ignored:
+            return self._importers
+        return Importers(self._disk, self._root, self._code | self._read(self._ignored))
+
     @cached_property
     def _code(self) -> dict[str, str]:
+        return self._read(self.files)
+
+    def _read(self, paths: Sequence[str]) -> dict[str, str]:
         code, room = {}, _MAX_CHARACTERS
-        for path in self.files:
+        for path in paths:
             data = self._disk.read(path)
             text = "" if data is None else Document(Path(path), data).code
             if len(text) <= room:

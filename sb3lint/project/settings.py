@@ -28,6 +28,7 @@ class Settings:
     gym_version: str | None = None
     gymnasium_version: str | None = None
     factories: Mapping[str, str] = field(default_factory=dict)
+    unsure: bool | None = None
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -36,6 +37,9 @@ class Settings:
                 continue
             if key.endswith("-version"):
                 parse_version(key, value)
+            elif key == "unsure":
+                if not isinstance(value, bool):
+                    raise UsageError(f"`{key}` must be true or false, not {value!r}")
             elif key == "factories":
                 object.__setattr__(self, setting.name, _factories(value))
             elif key == "per-file-ignores":

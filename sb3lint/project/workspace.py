@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sb3lint.project import inputs, modules
 from sb3lint.project.disk import Disk, digest_of_text
+from sb3lint.project.imports import imported_names
 from sb3lint.project.index import Index
 from sb3lint.project.inputs import Inputs, Question
 from sb3lint.project.installed import installed_versions
@@ -60,6 +61,13 @@ class Workspace:
         self._documents[path] = kept
         return kept[:2]
 
+    def document(self, path: str) -> Document | None:
+        """None if it cannot be read."""
+        try:
+            return self.load(path)[0]
+        except (OSError, ValueError):
+            return None
+
     def index(self, root: str) -> Index:
         index = self._indexes.pop(root, None)
         if index is None:
@@ -78,6 +86,13 @@ class Workspace:
             if state == index.state:
                 return answer
             current = _mentions_answer(index, question[2:])
+            return current if current.startswith(f"{files} ") else None
+        if kind == inputs.USERS:
+            index = self.index(subject)
+            files, _, state = answer.partition(" ")
+            if state == index.state_with_ignored:
+                return answer
+            current = _users_answer(index, question[2])
             return current if current.startswith(f"{files} ") else None
         if kind == inputs.MODULE:
             current = modules.module_kind(self.disk, subject)
@@ -154,6 +169,22 @@ class Project:
         self.inputs.note((inputs.MENTIONS, self._root, *words), _mentions_answer(index, words))
         return tuple(Path(path) for path in index.mentioning(words) if path != self._path)
 
+    def documents_mentioning(self, *words: str) -> Iterator[Document]:
+        """Candidates only: the words may stand in a comment."""
+        return filter(None, map(self.document, self.files_mentioning(*words)))
+
+    def documents_importing(self, package: str, *words: str) -> Iterator[Document]:
+        """The other files that import a library, among those that mention the words."""
+        for document in self.documents_mentioning(package, *words):
+            if any(name.partition(".")[0] == package for name in imported_names(document.code)):
+                yield document
+
+    def users_of(self, path: Path) -> tuple[Path, ...] | None:
+        """Every file that imports this one, directly or not; None if the project is too large."""
+        index, key = self._workspace.index(self._root), os.path.abspath(path)
+        self.inputs.note((inputs.USERS, self._root, key), _users_answer(index, key))
+        return tuple(map(Path, index.users(key))) if index.is_whole else None
+
     def for_file(self, document: Document) -> Project:
         """The view from another file, recording into this one's inputs."""
         return Project(self._workspace, document, self.settings, self.inputs, self._documents)
@@ -201,3 +232,8 @@ class Project:
 def _mentions_answer(index: Index, words: tuple[str, ...]) -> str:
     files = digest_of_text("\0".join(index.mentioning(words)))
     return f"{files} {index.state}"
+
+
+def _users_answer(index: Index, path: str) -> str:
+    files = digest_of_text("\0".join([str(index.is_whole), *index.users(path)]))
+    return f"{files} {index.state_with_ignored}"

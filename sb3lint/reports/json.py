@@ -24,6 +24,7 @@ def _finding(report: Report, finding: Finding) -> dict[str, object]:
             for item in finding.related
         ],
         "fix": _fix(finding.fix) if finding.fix else None,
+        "doubts": finding.doubts,
     }
 
 

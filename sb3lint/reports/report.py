@@ -30,6 +30,8 @@ class Report:
     unsafe_fixes: bool = False
     color: bool = False
     hidden: int = 0  # findings that a baseline or an earlier revision already had
+    unsure: int = 0  # findings that only `--unsure` shows
+    bounds_hit: int = 0
 
     def relative(self, path: str) -> str:
         """The path from `base` with forward slashes, or in full if it lies elsewhere."""

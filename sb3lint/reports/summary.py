@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from sb3lint.reports.report import Report
 from sb3lint.reports.text import BOLD, DIM, SUCCESS, counted, fix_command, paint
 
 
 def sentences(report: Report) -> list[str]:
     """The verdict first, then what can be fixed, then what could not be judged."""
-    return [line for line in (_verdict(report), _fixable(report), _unknown(report)) if line]
+    return [line for line in (_verdict(report), _fixable(report), *_unjudged(report)) if line]
 
 
 def render(report: Report) -> str:
     lines = (
         paint(_verdict(report), BOLD if report.findings else SUCCESS, report.color),
         _fixable(report),
-        paint(_unknown(report), DIM, report.color),
+        *(paint(line, DIM, report.color) for line in _unjudged(report)),
     )
     return "".join(f"{line}\n" for line in lines if line)
 
@@ -41,10 +43,16 @@ def _fixable(report: Report) -> str:
     return f"{len(fixes)} fixable with `{fix_command(not unsafe)}`." if fixes else ""
 
 
-def _unknown(report: Report) -> str:
-    if not report.unknown_receivers:
-        return ""
-    calls = counted(report.unknown_receivers, "step/reset/predict call")
-    return (
-        f"{calls} not checked: the receiver is unknown. `--reveal FILE:LINE` shows what is known."
-    )
+def _unjudged(report: Report) -> Iterator[str]:
+    if report.unsure:
+        them = "it" if report.unsure == 1 else "them"
+        yield f"{counted(report.unsure, 'unsure finding')} not shown: `--unsure` shows {them}."
+    if report.unknown_receivers:
+        calls = counted(report.unknown_receivers, "step/reset/predict call")
+        yield (
+            f"{calls} not checked: the receiver is unknown. `--reveal FILE:LINE` shows what is"
+            " known."
+        )
+    if report.bounds_hit:
+        places = counted(report.bounds_hit, "place")
+        yield f"The analysis reached one of its bounds in {places}, and knows less there."

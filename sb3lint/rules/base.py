@@ -10,6 +10,7 @@ import libcst as cst
 from sb3lint.analysis.events import Event
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Instance, Value
+from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor
 
@@ -32,5 +33,9 @@ class Report:
     """The env or model that the finding is about: evidence, and a check on the fix's safety."""
     basis: tuple[cst.CSTNode, Value] | None = None
     """A node and its value here. The fix is safe only if the node always has that kind of value."""
+    rests_on: Sequence[Value | None] = ()
+    """Other values than the event's subject that make this a mistake. It shares their doubts."""
+    doubts: Doubts = NO_DOUBTS
+    """What the rule's claim itself takes on trust, such as that a silent mistake has an effect."""
     portable: bool = False
     """The fix is right on older libraries too, where the code worked as it was."""

@@ -1,114 +1,93 @@
-"""How far a report can be trusted, given everything else that reaches the same code."""
+"""The doubts of a report, given everything else that reaches the same code."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from enum import Enum
-
-import libcst as cst
+from collections.abc import Iterable
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.beliefs import DRIVING
+from sb3lint.analysis.choices import guarded
+from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Env, Instance, Unknown, Value, VecEnv, is_none
+from sb3lint.analysis.values import (
+    Action,
+    Bundle,
+    Env,
+    Instance,
+    Result,
+    Unknown,
+    Value,
+    VecEnv,
+    is_none,
+    options,
+)
+from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
+from sb3lint.rules.authoring import usage
 from sb3lint.rules.base import Report
-from sb3lint.sources.document import Document
-from sb3lint.sources.walk import walk
 
 
-class Support(Enum):
-    FULL = "every value seen there is of this kind"
-    PARTIAL = "some value there is not known"
-    MIXED = "the code also works, as it is, on another kind of value"
-    REFUTED = "the code is meant for another kind of value, and nothing shows that it gets this one"
+def doubts(analysis: Analysis, report: Report) -> Doubts:
+    # A result has the doubts that its env or model had then, whatever came of those later.
+    is_result = isinstance(report.event.subject, Result | Bundle | Action)
+    found = analysis.doubts_at(
+        report.event, None if is_result else report.subject, *report.rests_on
+    )
+    is_test = any(syntax.imports(analysis.document, each) for each in ("pytest", "unittest"))
+    found |= doubt_if(is_test and report.raises is None, Doubt.IN_A_TEST)
+    owner = report.at.frame.receiver
+    if isinstance(owner, Env) and owner.cls and is_presumed(report.subject):
+        found |= usage.handover_doubts(analysis, owner.cls)
+    return found | report.doubts | _of_branches(analysis, report)
 
 
-def support(analysis: Analysis, report: Report) -> Support:
+def _of_branches(analysis: Analysis, report: Report) -> Doubts:
+    """Another branch brings a value for which the code is right."""
     if report.basis is None:
-        return Support.FULL
+        return NO_DOUBTS
     node, value = report.basis
-    here = _compare(analysis.values_at(node), value)
-    subject, site = report.subject, report.at
-    if here is Support.MIXED and _has_a_branch_for_each_kind(site):
-        return Support.REFUTED
-    owner = site.frame.receiver
-    wrapper = owner.cls if isinstance(owner, Env) and _presumed(subject) else None
-    if wrapper is not None and analysis.is_unused(wrapper):
-        return Support.REFUTED
-    if here is Support.FULL and _may_keep_either_protocol(subject):
-        here = Support.PARTIAL
-    made_here = subject is not None and not subject.presumed and _is_local(subject, site)
-    if made_here or site.frame.function is None or (report.fix is None and not _presumed(subject)):
-        return here
-    callers = analysis.outside_callers(site)
-    if callers is None:
-        return Support.PARTIAL if here is Support.FULL and not _declared(subject) else here
-    given = [each for caller in callers for each in caller.values_at(node)]
-    known = [each for each in given if each.tracked]
-    # Callers whose env is known, but not what it returns, do not bear out an annotation either.
-    telling = given if wrapper else known
-    if _presumed(subject) and telling and all(each.kind != value.kind for each in telling):
-        return Support.REFUTED
-    outside = _compare(known if _declared(subject) else given, value)
-    return max(here, outside, key=list(Support).index)
+    for _, seen in analysis.seen.get(node, ()):
+        chosen_by = [c for each, guards in guarded(seen) if each is value for c, _ in guards]
+        others = (each for each in options(seen) if _is_known(each))
+        if chosen_by and any(_differs(report, value, other) for other in others):
+            is_tested = report.event.last_test > max(each.serial for each in chosen_by)
+            return frozenset({Doubt.UNRELATED_TESTS if is_tested else Doubt.ONE_BRANCH})
+    return NO_DOUBTS
 
 
-def _has_a_branch_for_each_kind(site: Site) -> bool:
-    """The other arm of an undecided `if` makes the same call in another way."""
-    document = site.document
-    around = list(syntax.ancestors(document, site.node)) if site.context.controls else []
-    statement = next((n for n in around if isinstance(n, cst.BaseSmallStatement)), None)
-    own = _driving_calls(document, statement) if statement else {}
-    for branch in (node for node in around if isinstance(node, cst.If) and node.orelse):
-        other = branch.orelse if branch.body in around else branch.body
-        theirs = _driving_calls(document, other) if other else {}
-        if any(theirs.get(name, shape) != shape for name, shape in own.items()):
-            return True
-    return False
+def _differs(report: Report, value: Value, other: Value) -> bool:
+    if isinstance(report.event, Access) and isinstance(value, VecEnv) and isinstance(other, VecEnv):
+        return report.event.name == "envs" and other.core.is_a("DummyVecEnv")
+    return other.kind != value.kind
 
 
-def _driving_calls(document: Document, scope: cst.CSTNode) -> dict[str, object]:
-    """For each `step`, `reset` or `predict` in it: its keywords, and how many names take it."""
-    found: dict[str, object] = {}
-    for call in (node for node in walk(scope) if isinstance(node, cst.Call)):
-        name = syntax.dotted(call.func) or ""
-        if name.rpartition(".")[2] in DRIVING:
-            keywords = {syntax.dotted(argument.keyword) for argument in call.args}
-            found[name] = (keywords, syntax.unpacked_into(document, call))
-    return found
-
-
-def _may_keep_either_protocol(subject: Instance | None) -> bool:
-    """Only the wrapper around it speaks for it, or old gym made it from an id that is not known."""
-    if not isinstance(subject, Env):
+def is_refuted(analysis: Analysis, report: Report) -> bool:
+    """Only an annotation or a base class speaks for the value, and every caller brings another."""
+    if report.basis is None or not is_presumed(report.subject):
         return False
-    made = (each for each in subject.layers if each.made and each.package == "gym")
-    is_wrapped = subject.is_wrapper and subject.core.presumed and not subject.core.declared
-    return is_wrapped or any(each.env_id is None for each in made)
+    node, value = report.basis
+    given = [v for caller in analysis.users(report.at.document) for v in caller.values_at(node)]
+    # Callers whose env is known, but not what it returns, do not bear out a base class either.
+    is_wrapper = isinstance(report.at.frame.receiver, Env)
+    telling = [each for each in given if each.tracked or is_wrapper]
+    return bool(telling) and all(each.kind != value.kind for each in telling)
 
 
-def _presumed(subject: Instance | None) -> bool:
+def is_mixed(report: Report, analyses: Iterable[Analysis]) -> bool:
+    """The code also works, as it is, on another kind of value."""
+    return any(map(_is_known, other_kinds(report, analyses)))
+
+
+def other_kinds(report: Report, analyses: Iterable[Analysis]) -> list[Value]:
+    if report.basis is None:
+        return []
+    node, value = report.basis
+    seen = (each for analysis in analyses for each in analysis.values_at(node))
+    return [each for each in seen if each.kind != value.kind and not is_none(each)]
+
+
+def _is_known(value: Value) -> bool:
+    return not (isinstance(value, Unknown) or is_none(value))
+
+
+def is_presumed(subject: Instance | None) -> bool:
     layers = subject.layers if isinstance(subject, Env | VecEnv) else [subject]
     return any(layer is not None and layer.presumed for layer in layers)
-
-
-def _declared(subject: Instance | None) -> bool:
-    return subject is not None and subject.declared
-
-
-def _is_local(subject: Instance, site: Site) -> bool:
-    """It was made by the function that uses it, and no parameter can choose another."""
-    function = site.frame.function
-    if function is None or subject.origin.frame is not site.frame:
-        return False
-    parameters = {each.name.value for each in syntax.parameters(function.node)}
-    tests = [node.test for node in walk(function.node) if isinstance(node, cst.If | cst.IfExp)]
-    return all(parameters.isdisjoint(syntax.names(site.document, test).reads) for test in tests)
-
-
-def _compare(values: Sequence[Value], expected: Value) -> Support:
-    others = [value for value in values if value.kind != expected.kind and not is_none(value)]
-    if any(not isinstance(value, Unknown) for value in others):
-        return Support.MIXED
-    return Support.PARTIAL if others else Support.FULL

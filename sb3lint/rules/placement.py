@@ -3,74 +3,58 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Construct, Hook
+from sb3lint.analysis.events import Construct, Event, Hook
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
-from sb3lint.findings import Finding, Related, Span
+from sb3lint.analysis.values import VecEnv
+from sb3lint.doubts import Doubts
+from sb3lint.findings import Finding, Fix, Related, Span
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import assumptions, certainty
+from sb3lint.rules import assumptions, certainty, gate, running, safety
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
-from sb3lint.rules.certainty import Support
 from sb3lint.rules.wording import kind_of, place
-from sb3lint.sources.document import Document
-
-_IMPORTS_A_TEST_LIBRARY = re.compile(r"^(import|from) (pytest|unittest)\b", re.MULTILINE)
-_Places = Callable[[Analysis], set[cst.CSTNode]]
-"""Where one rule reports, in an analysis."""
-
-
-def reports(analysis: Analysis, code: str) -> Iterator[Report]:
-    """Those that lie on a path which is known to run, with no way round the error."""
-    check = getattr(import_module(RULES[code].module), "check", None)
-    for report in check(analysis) if check else ():
-        site = report.event.site
-        if not site.context.doubtful and not (report.raises and site.catches(report.raises)):
-            yield report
 
 
 def findings(analysis: Analysis, code: str) -> list[Finding]:
-    """One for each place. Mistakes in other files gather on the call that causes them."""
-    found: dict[cst.CSTNode, Finding] = {}
-    done: set[tuple[cst.CSTNode, cst.CSTNode]] = set()
+    """One for each place, by its least doubtful way.
 
-    @cache
-    def places(other: Analysis) -> set[cst.CSTNode]:
-        return {report.at.node for report in reports(other, code)}
-
-    for report in reports(analysis, code):
-        if report.raises is None and _is_a_test_module(analysis.document, None):
+    A mistake on another file's line stands on the call that leads there. That line is its twin.
+    """
+    ways: dict[tuple[cst.CSTNode, cst.CSTNode], list[tuple[Report, Site]]] = {}
+    for report in running.reports(analysis, code):
+        if anchor := _anchor(analysis, report):
+            # A fault in a class is one mistake, however often the file makes an instance.
+            cause = report.at.node if isinstance(report.event, Construct) else anchor.node
+            ways.setdefault((cause, report.at.node), []).append((report, anchor))
+    found: dict[object, Finding] = {}
+    for candidates in ways.values():
+        weighed = [
+            (certainty.doubts(analysis, report), report, anchor)
+            for report, anchor in candidates
+            if not certainty.is_refuted(analysis, report)
+        ]
+        if not weighed:
             continue
-        anchor = _anchor(analysis, report)
-        if anchor is None:
+        doubts, report, anchor = min(weighed, key=lambda each: gate.weight(each[0]))
+        if anchor is not report.at and _stands_elsewhere(analysis, code, report, doubts):
             continue
-        # A fault in a class is one mistake, however often the file makes an instance.
-        cause = report.at.node if isinstance(report.event, Construct) else anchor.node
-        if (cause, report.at.node) in done:
-            continue
-        done.add((cause, report.at.node))
-        if anchor is not report.at and _stands_elsewhere(analysis, report, places):
-            continue
-        if finding := _finding(analysis, code, report, anchor, places):
-            first = found.setdefault(anchor.node, finding)
-            related = tuple(dict.fromkeys(first.related + finding.related))
-            found[anchor.node] = replace(first, related=related)
+        finding = _finding(analysis, code, report, anchor, doubts)
+        key = (anchor.node, finding._twins and report.at.node)
+        found[key] = _together(found[key], finding) if key in found else finding
     return list(found.values())
 
 
-@syntax.remembered
-def _is_a_test_module(document: Document, _: None) -> bool:
-    """Tests do odd things on purpose, so there only a crash is surely a mistake."""
-    return _IMPORTS_A_TEST_LIBRARY.search(document.code) is not None
+def _together(first: Finding, second: Finding) -> Finding:
+    """Mistakes in other files gather on the call that causes them."""
+    if first.doubts != second.doubts:
+        return min(first, second, key=lambda finding: len(finding.doubts))
+    return replace(first, related=tuple(dict.fromkeys(first.related + second.related)))
 
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:
@@ -81,36 +65,96 @@ def _anchor(analysis: Analysis, report: Report) -> Site | None:
     return None if inherits else found
 
 
-def _stands_elsewhere(analysis: Analysis, report: Report, places: _Places) -> bool:
-    """Whether another file on the way has this finding of its own, without this file's help."""
+def _stands_elsewhere(analysis: Analysis, code: str, report: Report, doubts: Doubts) -> bool:
+    """Whether another file on the way has this finding, as surely, without this file's help."""
     sites = (*report.at.stack(), *report.event.site.stack())
     documents = dict.fromkeys(s.document for s in sites if s.document is not analysis.document)
-    others = (analysis.of(document.path) for document in documents)
-    return any(other and report.at.node in places(other) for other in others)
+    return any(
+        gate.against(doubts) or not gate.against(certainty.doubts(other, theirs))
+        for other in filter(None, (analysis.of(document.path) for document in documents))
+        for theirs in running.at(other, code, report.at.node)
+    )
 
 
 def _finding(
-    analysis: Analysis, code: str, report: Report, anchor: Site, places: _Places
-) -> Finding | None:
-    is_here = anchor is report.at
-    support = certainty.support(analysis, report) if is_here else Support.PARTIAL
-    if support is Support.REFUTED:
-        return None
-    message = report.message if is_here else f"In {place(analysis, report.at)}: {report.message}"
-    caveat = assumptions.caveat(
-        analysis, lambda other: other is analysis or report.at.node in places(other)
+    analysis: Analysis, code: str, report: Report, anchor: Site, doubts: Doubts
+) -> Finding:
+    node = report.at.node
+    caveat = assumptions.caveat(analysis, lambda other: bool(running.at(other, code, node)))
+    doubts |= caveat.doubts
+    ending = caveat.words + gate.reservation(doubts)
+    labels = tuple(doubt.label for doubt in gate.against(doubts))
+
+    def on(site: Site, message: str, fix: Fix | None) -> Finding:
+        path, related = str(site.document.path), tuple(_related(report, site))
+        return Finding(path, _span(site), code, RULES[code].name, message, related, fix, labels)
+
+    may_be_safe = not labels and (report.portable or not caveat.doubts)
+    if anchor is report.at:
+        return on(anchor, report.message + ending, _fix(analysis, code, report, may_be_safe))
+    call = on(anchor, f"In {place(analysis, report.at)}: {report.message}{ending}", None)
+    if _is_right_for_a_caller(analysis, code, report):
+        return call
+    message = _as_seen_from(analysis, report) + ending
+    return replace(
+        call, _twins=(on(report.at, message, _fix(analysis, code, report, may_be_safe)),)
     )
-    fix = None
-    if is_here and report.fix is not None and support is not Support.MIXED:
-        with suppress(NoFix):
-            fix = report.fix(Editor(analysis.document))
-            breaks_older = caveat and not report.portable
-            if breaks_older or analysis.pasted or support is not Support.FULL:
-                fix = replace(fix, safe=False)
-    span = _span(anchor)
-    path = str(analysis.document.path)
-    related = tuple(_related(report, anchor))
-    return Finding(path, span, code, RULES[code].name, message + caveat, related, fix)
+
+
+def _as_seen_from(analysis: Analysis, report: Report) -> str:
+    """The message for the helper's own file, where a bare line number means another line."""
+    helper, caller = report.at.document.path.name, analysis.document.path.name
+    marked = re.sub(r"\((?=(?:cell \d+, )?line \d+\))", lambda _: f"({caller}, ", report.message)
+    return marked.replace(f"({helper}, line ", "(line ")
+
+
+def _fix(analysis: Analysis, code: str, report: Report, may_be_safe: bool) -> Fix | None:
+    if report.fix is None:
+        return None
+    try:
+        fix = report.fix(Editor(report.at.document))
+    except NoFix:
+        return None
+    if fix.safe and may_be_safe and safety.is_proved(analysis, code, report, fix):
+        return fix
+    callers = analysis.outside_callers(report.at) if report.basis else None
+    return (
+        None
+        if certainty.is_mixed(report, [analysis, *(callers or ())])
+        else replace(fix, safe=False)
+    )
+
+
+def _is_right_for_a_caller(analysis: Analysis, code: str, report: Report) -> bool:
+    """Whether some known call goes through the helper's line without this mistake."""
+    event, node = report.event, report.at.node
+    if isinstance(event, Construct | Hook):
+        return False
+    document = report.at.document
+    for user in filter(None, (analysis, analysis.of(document.path), *analysis.users(document))):
+        wrong = [each.event for each in running.by_place(user, code).get(node, ())]
+        if event.site.document is not document:
+            visits = [site for site, _ in user.seen.get(node, ())]
+            if not wrong and any(map(_way_to, visits)):
+                return True
+            continue
+        known = {
+            _way_to(each.site) for each in user.at(event.site.node, type(event)) if _is_known(each)
+        }
+        if known - {(), *(_way_to(each.site) for each in wrong)}:
+            return True
+    return False
+
+
+def _is_known(event: Event) -> bool:
+    subject = event.subject
+    is_vague = isinstance(subject, VecEnv) and subject.core.vague
+    return not (event.site.context.speculative or is_vague or getattr(subject, "presumed", False))
+
+
+def _way_to(site: Site) -> tuple[cst.CSTNode, ...]:
+    """The calls that lead there; none, in a function that is run without a caller."""
+    return tuple(each.node for each in list(site.stack())[1:] if isinstance(each.node, cst.Call))
 
 
 def _span(site: Site) -> Span:

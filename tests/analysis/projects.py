@@ -6,6 +6,7 @@
     # expect: SB101       the line gets this finding; unmarked lines get none
     # expect: SB101 safe  ... with a safe fix
     # expect: SB101 risky ... with an unsafe fix, or none
+    # expect: SB101 escaped  ... only as an unsure one, with this doubt
     # related             some finding points here as evidence
 
 Every project has toys.py, and requirements.txt with `PINS` unless it brings its own.
@@ -57,7 +58,7 @@ class Legacy:
         obs, reward, terminated, truncated, info = self.env.step(action)
         return obs, reward, terminated or truncated, info
 """
-MARKER = re.compile(r"  # (?:expect: (SB\d{3})(?: (safe|risky))?|related)$")
+MARKER = re.compile(r"  # (?:expect: (SB\d{3})(?: ([a-z-]+))?|related)$")
 
 
 def read_table(path):
@@ -80,6 +81,7 @@ class Project:
         self.root = root
         self.expected = []
         self.grades = {}
+        self.unsure = set()
         self.related = set()
         main, *parts = re.split(r"^--- (.+)\n", text, flags=re.MULTILINE)
         files = {"main.py": "IMPORTS\n" + main} if main.strip() else {}
@@ -99,7 +101,9 @@ class Project:
         lines = source.replace("IMPORTS", IMPORTS).split("\n")
         for number, line in enumerate(lines, 1):
             marker = MARKER.search(line)
-            if marker and marker[1]:
+            if marker and marker[2] not in (None, "safe", "risky"):
+                self.unsure.add(((name, cell, number), marker[1], marker[2]))
+            elif marker and marker[1]:
                 self.expected.append(((name, cell, number), marker[1]))
                 self.grades[name, cell, number] = marker[2]
             elif marker:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from projects import Project, read_table
 
-from sb3lint import check_paths
+from sb3lint import Settings, check_paths
 
 PROJECTS = {
     f"{table.stem}/{name}": text
@@ -17,7 +17,11 @@ PROJECTS = {
 @pytest.mark.parametrize("name", PROJECTS)
 def test_findings(name, tmp_path):
     project = Project(tmp_path, PROJECTS[name])
-    findings = check_paths(project.files)
+    everything = check_paths(project.files, Settings(unsure=True))
+    findings = [finding for finding in everything if not finding.doubts]
+    doubted = {(project.place(f), f.code, doubt) for f in everything for doubt in f.doubts}
+    assert project.unsure <= doubted
+    assert not any(finding.doubts and finding.fix and finding.fix.safe for finding in everything)
     found = sorted((project.place(finding), finding.code) for finding in findings)
     extra = [
         (project.place(finding), finding.code, finding.message)

@@ -146,6 +146,7 @@ def test_json_has_exactly_the_documented_fields(report):
             "code": "SB101",
             "name": "some-rule",
             "message": "wrong",
+            "doubts": [],
             "related": [{"path": "b.py", "cell": None, "line": 4, "column": 5, "message": "here"}],
             "fix": {"safe": True, "title": "Mend it", "edits": [edit]},
         }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import classes, escapes, imports
+from sb3lint.analysis.language import classes, havoc, imports
 from sb3lint.analysis.libraries import members, results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -109,7 +109,7 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
         else:
             members.write(m, owner, name, value, site)
     elif isinstance(owner, External):
-        m.memo["patched", name] = True
+        m.patched.add(name)
     elif isinstance(owner, Module | Class):
         if isinstance(owner, Module):
             m.load(owner)
@@ -119,4 +119,4 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
     elif isinstance(owner, Unknown):
         # Unseen code shares the object, so a plain value in it may change at any time.
         m.store.set(owner, name, Unknown(owner.why, owner.origin))
-        escapes.escape(m, value, site)
+        havoc.havoc(m, [value], site, may_change=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis.language import classes, containers, escapes, functions, standard
+from sb3lint.analysis.language import classes, containers, functions, havoc, standard
 from sb3lint.analysis.libraries import arrays, constructors, makers, members, models, results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -83,7 +83,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
         return call(m, callee.target, merged, site)
     if isinstance(callee, Instance) and callee.cls and (method := callee.cls.method("__call__")):
         return functions.call(m, method, arguments, site, callee)
-    return escapes.opaque_call(m, arguments, "comes from calling something that is not known", site)
+    return havoc.opaque_call(m, arguments, "comes from calling something that is not known", site)
 
 
 def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value:
@@ -96,14 +96,23 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
         if (known := arrays.method_of_unknown(m, callee, name, site)) is not None:
             return known
         results.note_unknown_receiver(m, name, arguments, site)
+    root = callee
+    while root.whole is not None and root.maker is None:
+        root = root.whole
+    if name in ("error", "exit") and root.maker == "argparse.ArgumentParser":
+        return standard.FUNCTIONS["sys.exit"](m, arguments, site)
     if name in standard.LOGGING_METHODS:
+        results.note_shown(m, arguments.values(), site)
         return Unknown()
-    result = escapes.opaque_call(m, arguments, callee.why, site, callee)
+    by = "builtins" if name in standard.KEEPING_METHODS else root.maker
+    result = havoc.opaque_call(m, arguments, callee.why, site, callee, by=by)
     result.origin = callee.origin or site
     return result
 
 
 def _call_external(m: Machine, callee: External, arguments: Arguments, site: Site) -> Value:
+    if callee.name.endswith(".register_policy"):
+        m.patched.add("policy_aliases")
     if model := standard.FUNCTIONS.get(callee.name):
         return model(m, arguments, site)
     found = (
@@ -119,9 +128,10 @@ def _call_external(m: Machine, callee: External, arguments: Arguments, site: Sit
     ):
         return on_platform(site)
     if callee.name.startswith(standard.HARMLESS):
-        result = escapes.opaque_result(arguments, why, site)
+        results.note_shown(m, arguments.values(), site)
+        result = havoc.opaque_result(arguments, why, site)
     else:
-        result = escapes.opaque_call(m, arguments, why, site)
+        result = havoc.opaque_call(m, arguments, why, site, by=callee.name)
     result.maker = callee.name
     return result
 

@@ -9,7 +9,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import agreed, transform
 from sb3lint.analysis.events import Construct
-from sb3lint.analysis.language import escapes, functions, hints, imports
+from sb3lint.analysis.language import functions, havoc, hints, imports
 from sb3lint.analysis.libraries import constructors, presumed
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -33,6 +33,7 @@ from sb3lint.analysis.values import (
     is_none,
     options,
 )
+from sb3lint.doubts import Doubt
 
 _RECORD_DECORATORS = ("dataclasses.dataclass", "attr.s", "attr.define", "attrs.define")
 _SPACES = ("observation_space", "action_space")
@@ -72,14 +73,21 @@ def define(m: Machine, node: cst.ClassDef) -> Value:
         else:
             site = m.site(decorator)
             value = m.call(m.evaluate(decorator), Arguments.of(site, value), site)
+    metaclasses = [m.evaluate(each.value) for each in node.keywords]
+    if value is not cls or not all(map(_is_plain_metaclass, metaclasses)):
+        cls.doubts |= {Doubt.UNKNOWN_BASE}
     return value
+
+
+def _is_plain_metaclass(value: Value) -> bool:
+    return isinstance(value, Const) or (isinstance(value, External) and value.name == "abc.ABCMeta")
 
 
 def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Value:
     if cls.find("__new__") or any(
         (syntax.dotted(b.value) or "").endswith("Enum") for b in cls.node.bases
     ):
-        return escapes.opaque_call(m, arguments, f"`{cls.name}` chooses its own instances", site)
+        return havoc.opaque_call(m, arguments, f"`{cls.name}` chooses its own instances", site)
     first = arguments.first()
     splits = cls.symbol is not None and first is not None and first.tracked
     return m.each_argument(
@@ -99,7 +107,7 @@ def _construct(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Inst
     elif cls.symbol is not None:
         constructors.initialise(m, instance, cls.symbol, arguments, site)
     else:
-        escapes.opaque_call(m, arguments, "", site)
+        havoc.opaque_call(m, arguments, "", site)
     presumed.complete(m, instance)
     if instance.tracked:
         m.emit(Construct(site, instance))
@@ -157,7 +165,7 @@ def unsettle(m: Machine, instance: Instance) -> None:
         return
     for name, value in list(instance.slots.items()):
         if isinstance(value, Mutable) and isinstance(m.content(value), Items):
-            escapes.loosen(m, value)
+            havoc.loosen(m, value)
         elif isinstance(value, Mutable) and name not in instance.cls.volatile:
             m.store.set(value, "content", _without_constants(m.content(value)))
     for name in instance.cls.volatile:
@@ -187,7 +195,7 @@ def member(m: Machine, instance: Instance, name: str, site: Site) -> Value | Non
             return _settle(m, instance, name, Unsettled(name, None), site)
         else:
             value = _annotated_field(m, cls, name)
-    if instance.shaken and isinstance(value, Const) and cls and name in cls.volatile:
+    if instance.is_shared and isinstance(value, Const) and cls and name in cls.volatile:
         return Unknown(f"`{name}` is assigned by other methods")
     return value
 
@@ -212,7 +220,7 @@ def _settle(m: Machine, instance: Instance, name: str, marker: Unsettled, site: 
         function = cls.method(method)
         if function is None:
             return marker
-        with m.aside(doubtful=True):
+        with m.aside(speculative=True):
             m.store.set(instance, name, marker.initial or NONE)
             here, given = m.site(site.node), Arguments(open=True)
             _, frame = functions.run(m, function, given, here, instance, always=True)
@@ -224,7 +232,7 @@ def _settle(m: Machine, instance: Instance, name: str, marker: Unsettled, site: 
     settled = agreed(objects, marker.why)
     if isinstance(settled, Instance):
         m.memo[key] = settled
-        settled.settled = True
+        settled.doubts |= {Doubt.ASSIGNED_ELSEWHERE}
     result: Value = m.memo[key]
     return result
 

@@ -38,6 +38,7 @@ from sb3lint.analysis.values import (
     Method,
     Module,
     Partial,
+    Result,
     Text,
     Unknown,
     Value,
@@ -68,19 +69,23 @@ class Test:
         m.assume(self.ways[outcome])
         if len(self.ways) == 1:
             return
-        doubtful = m.context.doubtful or self.is_on_platform
+        speculative = m.context.speculative or self.is_on_platform
         for unknown in self.unknowns:
             m.store.note_test_of(unknown.condition.subjects)
             for subject in unknown.about:
                 if isinstance(subject, Flags):
-                    subject.turn.obscured = True
+                    subject.turn.flags_lost = True
                 elif subject.tracked and not isinstance(subject, Info):
                     m.store.note_test_of([subject])
         controls = m.context.controls + tuple(
             c for c in self.conditions if c is not m.is_main.condition
         )
-        m.context = m.context._replace(controls=controls, doubtful=doubtful)
+        m.context = m.context._replace(controls=controls, speculative=speculative)
         episodes.notice(m, self.conditions, self.site)
+
+    def note_if_unread(self, m: Machine) -> None:
+        if any(each is not m.is_main.condition and not _varies(each) for each in self.conditions):
+            m.store.note_unread_test()
 
     def choose(self, m: Machine, arm: Callable[[bool], Value]) -> Value:
         """Run `arm` for each possible outcome, and join."""
@@ -89,6 +94,7 @@ class Test:
 
         def run(outcome: bool) -> Value:
             self.enter(m, outcome)
+            self.note_if_unread(m)
             value = arm(outcome)
             if on_platform:
                 _forget_since(m, mark)
@@ -101,8 +107,14 @@ class Test:
         result = m.branch(partial(run, outcome) for outcome in self.ways)
         if on_platform and len(m.context.frame.exits) > exits:
             # One arm returned, so the rest of the function is the other arm.
-            m.context = m.context._replace(doubtful=True)
+            m.context = m.context._replace(speculative=True)
         return result
+
+
+def _varies(condition: Condition) -> bool:
+    """It changes while the program runs, so it is no setting that another could go with."""
+    values = (*condition.subjects, *condition.about)
+    return condition.turn is not None or any(isinstance(v, Count | Result) for v in values)
 
 
 def _forget_since(m: Machine, mark: Mark) -> None:
@@ -173,7 +185,7 @@ def _outcomes(m: Machine, value: Value) -> Iterable[tuple[bool, Guards]]:
 
 def _truth(value: Value) -> bool | None:
     if isinstance(value, Const):
-        return bool(value.value)
+        return None if value.doubts else bool(value.value)
     if isinstance(value, Count):
         return True if value.at_least > 0 else None
     if isinstance(value, Text):

@@ -10,7 +10,7 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis.choices import agreed, any_of, transform
-from sb3lint.analysis.language import escapes
+from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -25,10 +25,12 @@ from sb3lint.analysis.values import (
     Entries,
     Entry,
     External,
+    Function,
     Info,
     Instance,
     Items,
     Locals,
+    Method,
     Model,
     Mutable,
     ResetPair,
@@ -157,6 +159,7 @@ def _one_of(m: Machine, values: Sequence[Value], key: Value) -> Value:
         return agreed(values, "is one of several things in a container")
     if len(values) == 1 and not isinstance(values[0], Const | Mutable | Unknown):
         return values[0]
+    m.unfollowed.update(each.node for each in values if isinstance(each, Function | Class))
     return Unknown("comes from a container, by a key that is not known")
 
 
@@ -262,12 +265,16 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
         if index is not None and content.exact and 0 <= index < len(content.items):
             items = (*content.items[:index], value, *content.items[index + 1 :])
             return Items(content.form, items, content.length, content.origin)
-        escapes.escape(m, value, site)
+        havoc.havoc(m, [value], site, may_change=False)
         return Unknown("is a list that is changed by index")
 
     for target in options(owner):
         if isinstance(target, Mutable):
             _update(m, target, changed, certain=target is owner)
+        elif isinstance(target, Method):
+            m.patched.add(target.name)
+        elif isinstance(target, External) and (target.name, string(key)) == ("sys.modules", "gym"):
+            m.gym_is_gymnasium = isinstance(value, External) and value.name == "gymnasium"
         elif isinstance(target, Locals):
             m.memo["own local", string(key)] = True
         elif target.tracked:
@@ -281,7 +288,7 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
             _note_index(m, key, site)
             target.parts.pop(key.kind, None)
             results.store_in_array(m, target, key, value, site)
-            escapes.escape(m, value, site)
+            havoc.havoc(m, [value], site, may_change=False)
 
 
 def _update(m: Machine, target: Mutable, change: Callable[[Value], Value], certain: bool) -> None:

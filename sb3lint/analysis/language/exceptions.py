@@ -22,6 +22,7 @@ from sb3lint.analysis.values import (
     is_none,
     options,
 )
+from sb3lint.doubts import Doubt
 from sb3lint.sources.walk import walk
 
 _Clause = cst.ExceptHandler | cst.ExceptStarHandler
@@ -33,6 +34,7 @@ _IMPLIED = {
     "LookupError": ("KeyError", "IndexError"),
     "ModuleNotFoundError": ("ImportError",),
 }
+_INTERRUPTS = frozenset({"KeyboardInterrupt", "SystemExit"})
 _EXPECTING = ("contextlib.suppress", "pytest.raises")
 
 
@@ -101,9 +103,10 @@ def _run_clause(m: Machine, clause: _Clause) -> None:
 
 
 def _run_unproved(m: Machine, clause: _Clause, is_way_round: bool) -> None:
-    """Run a handler that nothing shows to be needed: silently, and trusting none of its values."""
+    """Run a handler that nothing shows to be needed, trusting none of its values."""
     outer, alive, mark = m.context, m.alive, m.store.mark()
-    m.context = outer._replace(doubtful=True)
+    is_a_guard = is_way_round and not _errors(clause.type) <= _INTERRUPTS
+    m.context = outer._replace(speculative=True) if is_a_guard else outer.doubting(Doubt.FALLBACK)
     m.alive = True
     _run_clause(m, clause)
     finishes = m.alive
@@ -114,7 +117,7 @@ def _run_unproved(m: Machine, clause: _Clause, is_way_round: bool) -> None:
         return
     if not alive and is_way_round and outer.frame.function and outer.frame.exits:
         # The `try` returned, so the rest of the function is its fallback too.
-        m.context = outer._replace(doubtful=True)
+        m.context = outer._replace(speculative=True)
     for (owner, key), value in left.items():
         current = owner.slots.get(key)
         if value is None or owner.serial > mark.serial or (current and current.kind == value.kind):
@@ -138,7 +141,7 @@ def with_statement(m: Machine, node: cst.With) -> None:
         m.execute(node.body)
         return
     handler = Handler(frozenset(expected), m.store.mark())
-    m.context = outer._replace(handlers=(*outer.handlers, handler), doubtful=True)
+    m.context = outer._replace(handlers=(*outer.handlers, handler), speculative=True)
     m.execute(node.body)
     m.context = outer
     paths: list[Path] = handler.raised + ([m.store.capture(handler.mark, NONE)] if m.alive else [])
@@ -172,7 +175,12 @@ def _enter(m: Machine, manager: Value, node: cst.CSTNode) -> Value:
 def raise_statement(m: Machine, node: cst.Raise) -> None:
     if node.exc is not None:
         m.evaluate(node.exc)
-        raised = node.exc.func if isinstance(node.exc, cst.Call) else node.exc
-        m.raises((syntax.dotted(raised) or "").rpartition(".")[2])
+    raised = node.exc and syntax.dotted(syntax.callee(node.exc))
+    fail(m, None if node.exc is None else (raised or "").rpartition(".")[2])
+
+
+def fail(m: Machine, error: str | None) -> None:
+    if error is not None:
+        m.raises(error)
     m.note_cut(len(m.context.passes))
     m.alive = False

@@ -19,6 +19,7 @@ from sb3lint.analysis.language import (
     names,
     operators,
 )
+from sb3lint.analysis.libraries import results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import HOLE, NONE, Const, Unknown, Value, pattern
 
@@ -54,6 +55,7 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     for part in node.parts:
         if isinstance(part, cst.FormattedStringExpression):
             value = m.evaluate(part.expression)
+            results.note_shown(m, [value], m.site(part))
             pieces.append(HOLE if part.format_spec or part.conversion else pattern(value))
         elif isinstance(part, cst.FormattedStringText):
             pieces.append(part.value)

@@ -8,7 +8,7 @@ import libcst as cst
 
 from sb3lint.analysis import relevance, syntax
 from sb3lint.analysis.choices import any_of
-from sb3lint.analysis.language import escapes, hints
+from sb3lint.analysis.language import havoc, hints
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Frame, Site
 from sb3lint.analysis.values import (
@@ -33,7 +33,7 @@ MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24
 """Within one statement of an entry point. It keeps the work linear in the size of the code."""
 
-_MAX_FRUITLESS_RUNS = 3
+_MAX_IDLE_RUNS = 3
 _LONG = 30
 
 _BINDINGS = {
@@ -79,20 +79,13 @@ def create(m: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
     return function
 
 
-def closure_of(function: Function) -> Scope:
-    scope = function.origin.context.scope
-    while scope.is_class and scope.parent is not None:
-        scope = scope.parent
-    return scope
-
-
 def free_variables(function: Function) -> dict[str, Value]:
     """What the outer variables that a function reads hold now."""
     used = syntax.names(function.origin.document, function.node)
     defaults = {syntax.dotted(p.default) for p in function.node.params.params if p.default}
     found = {}
     for name in sorted(used.read - used.bound - (defaults - _read_in_body(function))):
-        if (value := closure_of(function).find(name)) is not None:
+        if (value := function.closure.find(name)) is not None:
             found[name] = value
     return found
 
@@ -151,24 +144,21 @@ def run(
 ) -> tuple[Value, Frame | None]:
     """The result of a call, and its frame if it was followed."""
     is_entry = isinstance(site.node, cst.FunctionDef | cst.Lambda) or always
-    reason = _reason_to_skip(m, function, site)
-    if not (
-        reason or is_entry or relevance.is_worth_following(m, function, arguments, receiver, site)
-    ):
-        reason = "has nothing to do with envs or models"
+    matters = is_entry or relevance.is_worth_following(m, function, arguments, receiver, site)
     shape = _shape(m, function, arguments, receiver)
-    if m.fruitless.get(shape, 0) >= _MAX_FRUITLESS_RUNS and not is_entry:
-        reason = "has been followed often enough with such arguments"
+    reason = _bound_reached(m, function, site, None if is_entry else shape)
+    if reason and matters and any(each.tracked for each in (*arguments.values(), receiver or NONE)):
+        m.hit_bound(site, f"`{function.name}` {reason}")
+    reason = reason or _reason_to_skip(function, site, matters)
     if reason:
-        _forget_effects(m, function, arguments, receiver, site)
-        return escapes.opaque_call(
-            m, arguments, f"comes from `{function.name}`, which {reason}", site
-        ), None
+        havoc.skip_call(m, function, arguments, receiver, site, matters=matters)
+        why = f"comes from `{function.name}`, which {reason}"
+        return havoc.opaque_result(arguments, why, site), None
     m.visited.add(function.node)
     outer, thrown = m.context, m.thrown
     module = function.origin.frame.module
     frame = Frame(module, m.store.mark(), function, site, receiver, site.frame.depth + 1)
-    scope = Scope(closure_of(function))
+    scope = Scope(function.closure)
     m.context = outer._replace(frame=frame, scope=scope)
     given = [receiver] if receiver is not None else []
     scope.slots.update(_parameters(m, function, given, arguments, site))
@@ -186,7 +176,7 @@ def run(
         # A function that is annotated for single envs is often applied to a VecEnv as well.
         result = _as_annotated(m, function, result, frame)
     if shape is not None and not relevance.matters(m, result):
-        m.fruitless[shape] = m.fruitless.get(shape, 0) + 1
+        m.idle_runs[shape] = m.idle_runs.get(shape, 0) + 1
     return result, frame
 
 
@@ -199,38 +189,34 @@ def _shape(m: Machine, function: Function, arguments: Arguments, receiver: Value
     return (function.node, *(each.kind for each in arguments.values() if each.tracked))
 
 
-def _forget_effects(
-    m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
-) -> None:
-    owner = receiver if isinstance(receiver, Instance) else None
-    for each in relevance.reach(function, owner.cls if owner else None):
-        used = syntax.names(each.origin.document, each.node)
-        outer = filter(None, map(closure_of(each).find, used.reads.keys() - used.bound))
-        escapes.forget_effects(m, used, [*arguments.values(), *outer], owner, site)
-
-
 def _as_annotated(m: Machine, function: Function, result: Value, frame: Frame) -> Value:
     node = function.node
     if not isinstance(node, cst.FunctionDef) or node.returns is None or not m.alive:
         return result
     outer = m.context
-    m.context = outer._replace(frame=frame, scope=closure_of(function))
+    m.context = outer._replace(frame=frame, scope=function.closure)
     result = hints.refine(m, result, node.returns, m.site(node.returns.annotation))
     m.context = outer
     return result
 
 
-def _reason_to_skip(m: Machine, function: Function, site: Site) -> str | None:
+def _bound_reached(m: Machine, function: Function, site: Site, shape: object) -> str | None:
     m.calls[site.node, function.node] += 1
     if site.frame.depth >= MAX_DEPTH:
         return "is called too deeply to follow"
     if m.calls[site.node, function.node] > MAX_RUNS_OF_A_CALL or m.out_of_fuel:
         return "is called too often to follow"
+    if m.idle_runs.get(shape, 0) >= _MAX_IDLE_RUNS:
+        return "has been followed often enough with such arguments"
+    return None
+
+
+def _reason_to_skip(function: Function, site: Site, matters: bool) -> str | None:
     if function.abstract and syntax.is_stub(function.node):
         return "is abstract"
     if any(each.frame.function is function for each in site.stack()):
         return "is recursive"
-    return None
+    return None if matters else "has nothing to do with envs or models"
 
 
 def _run_body(m: Machine, function: Function, frame: Frame, scope: Scope) -> Value:
@@ -298,7 +284,7 @@ def _default(m: Machine, function: Function, param: cst.Param, may_be_given: boo
 def leave(m: Machine, value: Value, site: Site) -> None:
     """`return value`."""
     frame = site.frame
-    if site.context.doubtful and not (frame.caller and frame.caller.context.doubtful):
+    if site.context.is_unproved and not (frame.caller and frame.caller.context.is_unproved):
         value = Unknown("is returned by a fallback", site)
     frame.returns.append((site, value))
     frame.exits.append(m.store.capture(frame.mark, value))

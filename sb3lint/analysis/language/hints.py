@@ -11,6 +11,7 @@ from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Class, External, Instance, Model, Unknown, Value
+from sb3lint.doubts import Doubt
 
 _LONGEST_QUOTED = 200
 _UNINFORMATIVE = frozenset({"Any", "bool", "dict", "float", "int", "list", "str", "np.ndarray", ""})
@@ -28,7 +29,7 @@ def refine(m: Machine, value: Value, annotation: cst.Annotation | None, site: Si
         return presumed.model(site)
     result = agreed(found, "")
     if isinstance(result, Instance):
-        result.presumed = result.declared = True
+        result.doubts = result.doubts - {Doubt.WRAPPED} | {Doubt.ANNOTATED}
         return result
     return value
 
@@ -55,7 +56,7 @@ def _alternatives(node: cst.BaseExpression) -> list[str]:
 
 def _instance(m: Machine, name: str, site: Site) -> Instance | None:
     first, *rest = name.split(".")
-    with m.aside(doubtful=True):
+    with m.aside(speculative=True):
         quiet = m.site(site.node)
         cls = names.read(m, first, quiet)
         for part in rest:
@@ -64,7 +65,7 @@ def _instance(m: Machine, name: str, site: Site) -> Instance | None:
     if isinstance(cls, External) and cls.symbol:
         found = presumed.instance_of(m, cls.symbol, site)
     elif isinstance(cls, Class) and relevance.matters(m, cls):
-        with m.aside(doubtful=True):
+        with m.aside(speculative=True):
             found = classes.detached_instance(m, cls, m.site(site.node))
         found.origin = site
     return found

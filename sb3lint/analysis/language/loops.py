@@ -9,7 +9,8 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import relevance, syntax
-from sb3lint.analysis.language import assignment, conditions, containers, escapes
+from sb3lint.analysis.choices import any_of
+from sb3lint.analysis.language import assignment, conditions, containers, havoc
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Loop, Pass
 from sb3lint.analysis.store import Mark, Path
@@ -23,6 +24,7 @@ from sb3lint.analysis.values import (
     Flags,
     Function,
     Imported,
+    Instance,
     Items,
     Mutable,
     Scope,
@@ -74,8 +76,11 @@ def _passes(m: Machine, loop: Loop) -> Iterator[int]:
             return
         idle = m.activity == activity and (m.pruned == pruned or not _may_matter(m, loop))
         if deep or m.out_of_fuel or idle:
+            if not idle:
+                what = "loops are nested too deeply" if deep else "there is too much to follow"
+                m.hit_bound(m.site(loop.node), what)
             if m.pruned != pruned:
-                escapes.forget_writes(m, loop.node, partly_run=True)
+                havoc.skip_statement(m, loop.node, partly_run=True)
             return
 
 
@@ -143,6 +148,15 @@ def _widened_entries(before: Entries, after: Sequence[Entries]) -> Entries:
     return Entries(everywhere, is_open, before.origin)
 
 
+def _keep_what_no_pass_leaves(m: Machine, loop: Loop) -> None:
+    """The loop may not run at all, which matters where it replaces an object by another kind."""
+    for (owner, key), before in m.store.previous(loop.mark).items():
+        after = owner.slots.get(key)
+        is_object = isinstance(before, Instance) and before.tracked
+        if before and after and is_object and before.kind not in {v.kind for v in options(after)}:
+            m.store.set(owner, key, any_of([after, before]))
+
+
 def _finish(m: Machine, loop: Loop, orelse: cst.Else | None) -> None:
     if m.alive and orelse is not None:
         m.execute(orelse.body)
@@ -191,6 +205,8 @@ def while_loop(m: Machine, node: cst.While) -> None:
         exits.append(last)
     m.alive = False
     _rejoin(m, loop.mark, exits)
+    if m.alive and not endless:
+        _keep_what_no_pass_leaves(m, loop)
     _finish(m, loop, node.orelse)
 
 
@@ -252,6 +268,8 @@ def for_loop(m: Machine, node: cst.For) -> None:
     if not m.alive and items.length is None and not loop.breaks:
         m.store.undo(loop.mark)
         m.alive = True
+    elif m.alive and items.length is None and items.form != "endless":
+        _keep_what_no_pass_leaves(m, loop)
     if items.form == "endless" and loop.breaks:
         m.alive = False
     _finish(m, loop, node.orelse)

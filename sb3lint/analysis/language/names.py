@@ -9,7 +9,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.language import imports
-from sb3lint.analysis.libraries import episodes, presumed
+from sb3lint.analysis.libraries import episodes, presumed, results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -34,6 +34,7 @@ from sb3lint.analysis.values import (
     options,
     tick,
 )
+from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
 
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
@@ -54,6 +55,8 @@ def read(m: Machine, name: str, site: Site) -> Value:
         scope = scope.parent
     else:
         return _unbound(m, name, site)
+    if any(option.is_overflow for option in options(value)):
+        m.hit_bound(site, f"`{name}` has too many possible values")
     if isinstance(value, Imported | Choice):
         value = transform(m.store.live(value), lambda option: imports.resolve(m, option))
     elif value.tracked:
@@ -70,6 +73,7 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
     if scope.serial < m.detached and (
         len(scope.history.get(name, ())) > 1 or isinstance(value, Result | Bundle)
     ):
+        results.note_shown(m, [value], site)
         return Unknown(f"`{name}` holds different things while the program runs", value.origin)
     if scope.serial < m.detached and isinstance(value, Model) and _is_dead_code(m, site):
         # Notebooks keep such functions for the algorithms that they have commented out.
@@ -86,9 +90,7 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
 def _is_dead_code(m: Machine, site: Site) -> bool:
     *_, entry = site.stack()
     node = entry.node
-    return (
-        isinstance(node, cst.FunctionDef) and syntax.mentions(m.main.source, node.name.value) == 1
-    )
+    return isinstance(node, cst.FunctionDef) and not syntax.is_named(m.main.source, node.name.value)
 
 
 def _age(value: Value) -> int:
@@ -120,7 +122,8 @@ def _pasted(m: Machine, module: Module, name: str, site: Site) -> Value | None:
     imported = {dotted.partition(".")[0] for _, dotted in used.imports}
     if module.stars or name in used.bound or not imported.isdisjoint(_OTHER_TRAINERS):
         return None
-    m.pasted |= name != "np"
+    if name != "np":
+        m.doubts |= {Doubt.UNIMPORTED}
     if symbol is not None:
         return External(f"{symbol.module}.{symbol.name}", symbol)
     old_gym = name == "gym" and m.versions.sb3.version < (2,)

@@ -103,7 +103,9 @@ def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Val
     if name == "Add" and (both := conditions.combine_flags(left, right, either=True)):
         return both
     if number(left) is not None and number(right) is not None:
-        return _fold(name, number(left), number(right), site)
+        folded = _fold(name, number(left), number(right), site)
+        folded.doubts = left.doubts | right.doubts
+        return folded
     if isinstance(left, Items | Entries) or isinstance(right, Items):
         return _containers(name, left, right, site)
     if any(isinstance(side, Text) or string(side) is not None for side in (left, right)):
@@ -238,6 +240,8 @@ def _compare(m: Machine, name: str, left: Value, right: Value, site: Site) -> Va
 
 
 def _decide(name: str, left: Value, right: Value) -> bool | None:
+    if any(isinstance(side, Const) and side.doubts for side in (left, right)):
+        return None
     if isinstance(left, Const) and isinstance(right, Const):
         with suppress(TypeError):
             return bool(_COMPARISONS[name](left.value, right.value))

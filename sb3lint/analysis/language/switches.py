@@ -13,6 +13,7 @@ import libcst as cst
 from sb3lint.analysis.language import conditions
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Const, Unknown, Value, is_none, tick
+from sb3lint.doubts import Doubt
 
 
 def _switch(m: Machine, test: cst.BaseExpression) -> str | None:
@@ -42,7 +43,8 @@ def try_other_setting(
     outcome, masked = True not in decided.ways, m.masked
     with m.aside():
         m.masked = tick()
-        m.context = m.context._replace(frame=replace(frame, exits=[], returns=[], yielded=[]))
+        apart = replace(frame, exits=[], returns=[], yielded=[])
+        m.context = m.context._replace(frame=apart).doubting(Doubt.SWITCHED_OFF)
         m.store.set(m.main.scope, name, Unknown("is a switch"))
         test = conditions.test(m, node)
         if outcome in test.ways:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import escapes, operators
+from sb3lint.analysis.language import havoc, operators
 from sb3lint.analysis.libraries import goals, results
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -66,7 +66,7 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
         return _joined(first)
     for value in arguments.values():
         m.use(value, "other", site)
-    result = escapes.opaque_result(arguments, "is computed at run time", site)
+    result = havoc.opaque_result(arguments, "is computed at run time", site)
     return Array() if name in _MAKING | _JOINING and not result.about else result
 
 

@@ -105,7 +105,7 @@ def bind(m: Machine, callback: Callback, model: Model, site: Site) -> None:
     known: dict[str, Value] = {"self": model, "env": env}
     if isinstance(env, VecEnv):
         turn = Turn(site, env, is_reset=False)
-        turn.obscured = True
+        turn.flags_lost = True
         episodes.record(m, turn)
         _, _, known["dones"], known["infos"] = StepResult(turn, 4).parts
     for name, value in (("model", model), ("training_env", env), ("locals", Locals(model, known))):
@@ -125,7 +125,7 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
         for name in HOOKS[len(syntax.CALLBACK_SET_UP) :]:
             if function := cls.method(name):
                 protocols.run_hook(m, callback, function, Arguments(), site)
-    callback.shaken = True
+    callback.is_shared = True
 
 
 def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist: bool) -> Value:

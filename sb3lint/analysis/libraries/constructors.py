@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.events import Call, Handover
-from sb3lint.analysis.language import escapes
+from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import (
     callbacks,
     envs,
@@ -132,8 +132,8 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
                 m.store.set(synced.layer, "#statistics", TRAINED)
                 normalizing.note_managed(env, site)
     elif symbol.package in ("imitation", "rl_zoo3"):
-        return escapes.opaque_call(m, arguments, f"comes from `{symbol.key}`", site)
-    result = escapes.opaque_result(arguments, f"comes from `{name}`", site)
+        return havoc.opaque_call(m, arguments, f"comes from `{symbol.key}`", site, by=symbol.key)
+    result = havoc.opaque_result(arguments, f"comes from `{name}`", site)
     if not name.startswith("is_"):
         result.about = frozenset()
     return result
@@ -166,4 +166,6 @@ def call_on_class(
     if isinstance(first, Instance) and first.tracked and first.cls is not None:
         rest = Arguments(arguments.positional[1:], arguments.keywords, arguments.open)
         return m.call(Method(first, name, inherited=True), rest, site)
-    return escapes.opaque_call(m, arguments, f"comes from `{symbol.name}.{name}`", site)
+    return havoc.opaque_call(
+        m, arguments, f"comes from `{symbol.name}.{name}`", site, by=symbol.key
+    )

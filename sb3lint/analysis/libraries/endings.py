@@ -96,7 +96,7 @@ def endings(env: Env) -> Endings:
         if not is_absent(layer.time_limit):
             found.truncates = True
             found.limit = _least(found.limit, number(layer.time_limit))
-    if env.core.retuned:
+    if env.core.limits_changed:
         return Endings(found.terminates, found.truncates)
     if found.horizon and found.limit and found.horizon <= found.limit:
         # It always terminates first.

@@ -128,7 +128,8 @@ def _may_be_an_old_env(m: Machine, package: str, env_id: str, entry: Value) -> b
     if env_id:
         # Old gym lets a third party's env keep the old protocol, whatever its own version is.
         return env_id in m.registry or not (env_id in ENV_IDS or is_atari(env_id))
-    return bool(m.registry or m.project.files_mentioning("register(", "entry_point"))
+    others = m.project.documents_mentioning("register", "entry_point")
+    return bool(m.registry) or any(syntax.given_as(each, "entry_point") for each in others)
 
 
 def _library_core(m: Machine, package: str, env_id: str, given: Arguments, site: Site) -> Env:

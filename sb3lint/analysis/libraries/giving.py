@@ -41,6 +41,6 @@ def makes_env(m: Machine, value: Value, site: Site) -> bool:
         return instance_type(value.symbol, value if isinstance(value, Class) else None) is Env
     if not isinstance(value, Function | Partial):
         return False
-    with m.aside(doubtful=True):
+    with m.aside(speculative=True):
         made = m.call(value, Arguments(open=True), m.site(site.node))
     return all(isinstance(each, Env | VecEnv) for each in options(made))

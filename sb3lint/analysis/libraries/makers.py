@@ -48,7 +48,7 @@ def _yielded(row: Maker, site: Site) -> Instance:
     else:
         base = "SubprocVecEnv" if row.subproc else "DummyVecEnv"
         vec = VecEnv(site, symbols.by_key(f"stable_baselines3.{base}"))
-        vec.shaken = True
+        vec.is_shared = True
     vec.custom = row.custom
     return vec
 
@@ -82,9 +82,7 @@ def declared_factory(m: Machine, callee: Value, site: Site) -> Value | None:
     kind = next((k for key, k in factories.items() if f".{name}".endswith(f".{key}")), None)
     if kind is None:
         return None
-    result = _yielded(_DECLARED[kind], site)
-    result.declared = True
-    return result
+    return _yielded(_DECLARED[kind], site)
 
 
 def _dotted_name(callee: Value) -> str:

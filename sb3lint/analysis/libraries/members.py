@@ -29,6 +29,7 @@ from sb3lint.analysis.values import (
     Arguments,
     Callback,
     Const,
+    Count,
     Env,
     Function,
     Generator,
@@ -57,6 +58,7 @@ _MODEL_METHODS = frozenset(
         *("set_parameters", "train"),
     }
 )
+_COUNTERS = ("n_calls", "num_timesteps")
 _STATISTICS = ("obs_rms", "ret_rms")
 _ENV_API = frozenset({"action_space", "close", "observation_space", "render", "reset", "step"})
 
@@ -68,7 +70,7 @@ class Lookup(NamedTuple):
 
 
 def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
-    if ("patched", name) in m.memo:
+    if name in m.patched:
         return Lookup(None, None)
     if isinstance(owner, Env):
         return _in_env(m, owner, name)
@@ -154,6 +156,8 @@ def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     forwarder = owner.cls.method("__getattr__") if owner.cls else None
     if forwarder is not None:
         return functions.call(m, forwarder, Arguments.of(site, Const(name)), site, owner)
+    if name in _COUNTERS and isinstance(owner, Callback | Model):
+        m.memo.setdefault((owner, name), Count(0))
     if (owner, name) not in m.memo:
         unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
         unknown.member = name
@@ -239,7 +243,7 @@ def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> N
         m.store.set(owner, "#statistics", Unknown("is copied by hand"))
     is_setting = owner is not site.frame.receiver and not value.tracked
     if isinstance(owner, Env) and is_setting and _bears_on_episodes(owner, name):
-        owner.core.retuned = True
+        owner.core.limits_changed = True
         episodes.forget(m, owner)
     if isinstance(owner, Env) and name in ("step", "reset"):
         owner.protocol = NO_PROTOCOL

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from sb3lint.analysis import trust
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Evaluate, Learn, Load, Predict, Save, Setup
 from sb3lint.analysis.libraries import (
@@ -131,7 +132,7 @@ def load(m: Machine, symbol: Symbol, cls: Class | None, arguments: Arguments, si
 
 def env_of(m: Machine, model: Model) -> Value:
     env = m.get(model, "env")
-    unsure = model.settled or model.serial < m.detached
+    unsure = model.has_unknown_past or model.serial < m.detached
     if env is None or (unsure and is_none(env)):
         return Unknown("is the env of a model whose history is not known", model.origin)
     return env
@@ -140,7 +141,7 @@ def env_of(m: Machine, model: Model) -> Value:
 def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) -> _State:
     """The fields of a `ModelUse`, after its site."""
     under = m.get(model, "#trained_under")
-    unsure = model.settled or model.serial < m.detached
+    unsure = model.has_unknown_past or model.serial < m.detached
     return (
         model,
         env,
@@ -214,6 +215,7 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     space = _action_space(m, [*sources[:1], env_of(m, model)], site)
     alike = len(observed) == len(options(given)) and len({each.axes for each in observed}) == 1
     prediction = Prediction(site, model, observed[0] if alike else given, space)
+    prediction.doubts = trust.doubts_of(model, m.store.exposure)
     newer = episodes.newer_turns(m, given)
     for env in [*sources] if sources else (None,):
         m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
@@ -35,7 +36,11 @@ def save(m: Machine, vec: VecEnv, path: str) -> None:
 def load(m: Machine, vec: VecEnv, path: str) -> None:
     """Statistics are saved while training, and come back in that mode."""
     m.store.set(vec, "#statistics", LOADED)
-    scales_rewards_only = m.project.files_mentioning("norm_obs=False", ".save(")
+    scales_rewards_only = any(
+        syntax.dotted(value) == "False"
+        for document in m.project.documents_mentioning("norm_obs", "False", "save")
+        for value in syntax.given_as(document, "norm_obs")
+    )
     for name in _MODES:
         default = Unknown() if name == "norm_obs" and scales_rewards_only else TRUE
         m.store.set(vec, name, m.memo.get((name, path), default))
@@ -45,7 +50,7 @@ def state(m: Machine, env: Value | None) -> Normalization | None:
     layer = env.layer("VecNormalize") if isinstance(env, VecEnv) else None
     if layer is None:
         return None
-    if layer.settled or layer.managed or layer.cls is not None or layer.presumed:
+    if layer.has_unknown_past or layer.managed or layer.cls is not None or layer.presumed:
         return Normalization(layer, None, None, None)
     return Normalization(
         layer,

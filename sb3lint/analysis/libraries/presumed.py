@@ -15,13 +15,14 @@ from sb3lint.analysis.values import (
     VectorEnv,
     instance_type,
 )
+from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
 
 def env(m: Machine, package: str | None, site: Site) -> Env:
     found = Env(site, None)
-    found.vague = found.presumed = True
+    found.vague, found.doubts = True, frozenset({Doubt.WRAPPED})
     found.package = package
     found.protocol = protocols.of_package(m, package)
     # Old gym's classes are subclassed with either protocol, and so are Gymnasium's under SB3 1.x.
@@ -56,7 +57,7 @@ def vec_env(site: Site) -> VecEnv:
 
 def model(site: Site, symbol: Symbol | None = None) -> Model:
     found = Model(site, symbol or symbols.by_key("stable_baselines3.BaseAlgorithm"))
-    found.presumed = True
+    found.doubts = frozenset({Doubt.PRESUMED})
     found.slots["env"] = vec_env(site)
     return found
 

@@ -81,7 +81,7 @@ def hook_for(m: Machine, env: Env | VecEnv, function: Function, site: Site) -> H
     """What the method does. Objects that are set up alike share the answer."""
     if syntax.is_stub(function.node):
         return None
-    key = (function, _set_up(env, function), site.context.doubtful)
+    key = (function, _set_up(env, function), site.context.speculative, site.context.doubts)
     if key not in m.memo:
         m.memo[key] = None
         m.memo[key] = run_hook(m, env, function, Arguments(open=True), site)

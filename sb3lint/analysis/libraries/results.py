@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sb3lint.analysis.choices import agreed, transform
 from sb3lint.analysis.events import Access
-from sb3lint.analysis.language import conditions, escapes
+from sb3lint.analysis.language import conditions, havoc
 from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, stepping
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
@@ -51,7 +51,7 @@ def unpack(
         return (
             value.as_many_as(count) if isinstance(value, StepResult) and count in (4, 5) else None
         )
-    if isinstance(value, Observation) and value.turn.is_reset and value.is_whole and count == 2:
+    if is_bare_reset(value) and isinstance(value, Observation) and count == 2:
         if getattr(value.turn.env, "size", None) != 2:
             m.raises("ValueError")
         return None if starred else (value, Info(value.turn, batched=False))
@@ -175,7 +175,7 @@ def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Sit
         return receiver if name == "copy" else unknown_about(receiver, "comes from an info dict")
     if isinstance(receiver, Observation | Action):
         return arrays.method(receiver, name, site)
-    return escapes.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)
+    return havoc.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)
 
 
 def as_number(m: Machine, value: Value, site: Site) -> Value:
@@ -228,3 +228,18 @@ def note_unknown_receiver(m: Machine, name: str, arguments: Arguments, site: Sit
         m.use(first, "predict", site)
     elif first is not None and name == "step":
         stepping.note_action(m, first, site)
+
+
+def note_shown(m: Machine, values: Iterable[Value], site: Site) -> None:
+    """These are printed or the like, so it matters to the output that a pair stays whole."""
+    for value in values:
+        for option in options(value) if value.tracked else ():
+            if isinstance(option, Bundle):
+                m.use(option, "shown", site)
+
+
+def is_bare_reset(value: Value) -> bool:
+    """It is all that a `reset` returned, where that is the observation alone."""
+    if not isinstance(value, Observation):
+        return False
+    return value.turn.is_reset and value.is_whole and not value.turn.gave_pair

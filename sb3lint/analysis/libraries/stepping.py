@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis import trust
 from sb3lint.analysis.events import Render, Reset, Step
 from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import episodes, protocols, spaces
@@ -70,7 +71,9 @@ def _vec_protocol(m: Machine, vec: VecEnv, method: Method, site: Site) -> Protoc
 
 def _begin(m: Machine, env: AnyEnv, site: Site, *, is_reset: bool) -> Turn:
     note_driven(m, env, site)
-    return Turn(site, env, is_reset)
+    turn = Turn(site, env, is_reset)
+    turn.doubts = trust.doubts_of(env, m.store.exposure)
+    return turn
 
 
 def note_driven(m: Machine, env: Value, site: Site) -> None:

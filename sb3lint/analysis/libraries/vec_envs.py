@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.events import Factory, Handover, Vectorize
-from sb3lint.analysis.language import containers, functions
+from sb3lint.analysis.language import containers
 from sb3lint.analysis.libraries import (
     envs,
     episodes,
@@ -117,7 +117,7 @@ def _late_bound(factories: Sequence[Value]) -> list[tuple[Function, Sequence[str
     twins = defaultdict(list)
     for factory in dict.fromkeys(factories):
         if isinstance(factory, Function) and factory.captures:
-            twins[factory.node, functions.closure_of(factory)].append(factory)
+            twins[factory.node, factory.closure].append(factory)
     late: list[tuple[Function, Sequence[str]]] = []
     for first, *others in twins.values():
         changed = [

@@ -33,7 +33,16 @@ from sb3lint.analysis.syntax.nodes import (
     tuple_size,
     unpacked_into,
 )
-from sb3lint.analysis.syntax.variables import Names, declared, driven, mentions, names
+from sb3lint.analysis.syntax.variables import (
+    Names,
+    declared,
+    driven,
+    given_as,
+    imports,
+    is_named,
+    names,
+    strings,
+)
 
 __all__ = [
     "CALLBACK_SET_UP",
@@ -49,12 +58,14 @@ __all__ = [
     "dotted",
     "driven",
     "enclosing",
+    "given_as",
+    "imports",
     "is_discarded",
+    "is_named",
     "is_stub",
     "keywords",
     "leaves",
     "leaves_loop",
-    "mentions",
     "names",
     "nodes_of",
     "outline",
@@ -65,6 +76,7 @@ __all__ = [
     "returns_by_setting",
     "returns_in",
     "statements",
+    "strings",
     "tuple_size",
     "unpacked_into",
     "unpacks_into",

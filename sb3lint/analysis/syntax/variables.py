@@ -38,6 +38,10 @@ class Names:
     attributes: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
     """The attributes that it assigns on `self`."""
+    changed: set[str] = field(default_factory=set)
+    """The variables of whose objects it assigns an attribute."""
+    declared: set[str] = field(default_factory=set)
+    """The names in its `global` and `nonlocal` statements."""
     imports: set[tuple[int, str]] = field(default_factory=set)
     """The modules that it imports, each with its number of leading dots."""
     removes: bool = False
@@ -75,6 +79,8 @@ def names(document: Document, scope: cst.CSTNode | None) -> Names:
             found.bound.add((dotted(node.name) or "").partition(".")[0])
         elif type(node) is cst.ImportFrom:
             found.imports.add((len(node.relative), dotted(node.module) or ""))
+        elif type(node) is cst.NameItem:
+            found.declared.add(node.name.value)
         elif type(node) is cst.Del:
             found.removes = True
         elif type(node) is cst.Return or type(node) is cst.Yield:
@@ -87,6 +93,8 @@ def names(document: Document, scope: cst.CSTNode | None) -> Names:
                 for target in targets
                 if isinstance(target, cst.Attribute) and dotted(target.value) == "self"
             )
+            owners = (dotted(each.value) for each in targets if isinstance(each, cst.Attribute))
+            found.changed.update(filter(None, owners))
             bound = [target for target in targets if isinstance(target, cst.Name)]
             found.bound.update(target.value for target in bound)
             if not isinstance(node, cst.AugAssign):
@@ -116,13 +124,28 @@ def driven(document: Document, _: None) -> frozenset[str]:
     return frozenset((*aliased, *(name for found in _DRIVING.findall(code) for name in found)))
 
 
+def is_named(document: Document, name: str) -> bool:
+    """Whether any code reads a variable or an attribute of this name."""
+    used = names(document, None)
+    return name in used.reads or name in used.attributes
+
+
+def imports(document: Document, package: str) -> bool:
+    named = (name for level, name in names(document, None).imports if not level)
+    return any(name.partition(".")[0] == package for name in named)
+
+
 @remembered
-def _word_counts(document: Document, _: None) -> Counter[str]:
-    return Counter(re.findall(r"\w+", document.code))
+def given_as(document: Document, keyword: str) -> list[cst.BaseExpression]:
+    """Everything that a call in the document passes as this keyword."""
+    arguments = (node for node in nodes_of(document, None) if isinstance(node, cst.Arg))
+    return [each.value for each in arguments if dotted(each.keyword) == keyword]
 
 
-def mentions(document: Document, word: str) -> int:
-    return _word_counts(document, None)[word]
+@remembered
+def strings(document: Document, _: None) -> frozenset[str]:
+    literals = (node for node in nodes_of(document, None) if isinstance(node, cst.SimpleString))
+    return frozenset(each.raw_value for each in literals)
 
 
 def _statements_of(document: Document) -> Iterator[cst.CSTNode]:

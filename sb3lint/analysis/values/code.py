@@ -12,6 +12,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values.core import Const, Entry, Owner, Unknown, Value, boolean, tick
+from sb3lint.doubts import Doubt
 from sb3lint.knowledge.schema import Symbol
 from sb3lint.sources.document import Document
 
@@ -109,6 +110,13 @@ class Function(Value):
         return self.node
 
     @property
+    def closure(self) -> Scope:
+        scope = self.origin.context.scope
+        while scope.is_class and scope.parent is not None:
+            scope = scope.parent
+        return scope
+
+    @property
     def positional(self) -> list[cst.Param]:
         return [*self.node.params.posonly_params, *self.node.params.params]
 
@@ -155,8 +163,13 @@ class Class(Value):
         pairs = zip(imports, symbols, strict=True)
         self.named_at: Site | None = next((at for at, symbol in pairs if symbol), None)
         """The import that the library class came from."""
-        self.opaque: bool = any(map(_hides_members, bases))
-        """It has a base of which nothing is known."""
+        if any(map(_hides_members, bases)):
+            self.doubts = frozenset({Doubt.UNKNOWN_BASE})
+
+    @property
+    def opaque(self) -> bool:
+        """It has a base, a decorator or a metaclass of which nothing is known."""
+        return Doubt.UNKNOWN_BASE in self.doubts
 
     @property
     def name(self) -> str:
@@ -216,13 +229,7 @@ class Instance(Value, Owner):
     origin: Site
     arguments: Arguments | None = None
     """What the library's constructor, or `load`, was given, by name."""
-    presumed = False
-    """Only an annotation or a base class says what it is."""
-    declared = False
-    """An annotation or a setting says what it is."""
-    settled = False
-    """It is what some method would make. What has happened to it since is not known."""
-    shaken = False
+    is_shared = False
     """Code that the analysis cannot see may call its methods at any time."""
 
     def __init__(self, origin: Site, symbol: Symbol | None, cls: Class | None = None) -> None:
@@ -231,6 +238,16 @@ class Instance(Value, Owner):
         self.cls = cls
         self.slots = {}
         self.serial = tick()
+
+    @property
+    def presumed(self) -> bool:
+        """Only an annotation or a base class says what it is."""
+        return not self.doubts.isdisjoint((Doubt.ANNOTATED, Doubt.WRAPPED, Doubt.PRESUMED))
+
+    @property
+    def has_unknown_past(self) -> bool:
+        """It is what some method would make. What has happened to it since is not known."""
+        return Doubt.ASSIGNED_ELSEWHERE in self.doubts
 
     @property
     def class_name(self) -> str | None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sb3lint.analysis.sites import Site
+from sb3lint.doubts import NO_DOUBTS, Doubts
 
 if TYPE_CHECKING:
     from sb3lint.analysis.values.results import Turn
@@ -22,6 +23,10 @@ class Value:
     origin: Site | None = None
     tracked = False
     """It is an env, a model or something that came from one."""
+    doubts: Doubts = NO_DOUBTS
+    """What it takes on trust that the value is this, on whichever path it is met."""
+    is_overflow = False
+    """It stands for the alternatives that a choice had no room for."""
 
     @property
     def kind(self) -> object:
@@ -280,3 +285,14 @@ def pattern(value: Value | None) -> str:
 
 def truth_value(answer: bool) -> Const:
     return TRUE if answer else FALSE
+
+
+class Exposure(NamedTuple):
+    """The objects that unseen code has had, and so may have changed."""
+
+    always: frozenset[Value] = frozenset()
+    """On every path that leads here."""
+    sometimes: frozenset[Value] = frozenset()
+
+    def including(self, values: frozenset[Value]) -> Exposure:
+        return Exposure(self.always | values, self.sometimes | values)

@@ -77,7 +77,7 @@ class Env(Instance):
     """It was taken out of a VecEnv's `envs`."""
     hooks: Mapping[str, Hook] = {}
     """What its own `reset` and `step` do."""
-    retuned = False
+    limits_changed = False
     """A setting that may decide its episodes' length was changed from outside."""
     is_plain = False
     """Its class is in another file, and plainly keeps Gymnasium's protocol."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values.core import Condition, Guards, Unknown, Value, tick
 from sb3lint.analysis.values.objects import AnyEnv, Env, Model, Space, VecEnv
+from sb3lint.doubts import NO_DOUBTS, Doubts
 
 RUNNING, TERMINATED, TRUNCATED = OUTCOMES = range(3)
 
@@ -14,10 +15,12 @@ RUNNING, TERMINATED, TRUNCATED = OUTCOMES = range(3)
 class Turn:
     """One call of `step` or `reset`."""
 
-    obscured = False
+    flags_lost = False
     """Its flags went where the analysis cannot follow them."""
     endings = frozenset({TERMINATED, TRUNCATED})
     """The ways in which this step can end the episode."""
+    doubts: Doubts = NO_DOUBTS
+    """Of its env, when the call was made."""
     tested = False
     observation_read = False
     info_read = False

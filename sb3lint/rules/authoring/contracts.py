@@ -8,7 +8,8 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Construct, Escape, Handover, Hook, Learn, Load, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Env, Observation
+from sb3lint.analysis.values import Callback, Env, Observation
+from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.rules.authoring import usage
 
 
@@ -52,8 +53,7 @@ def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) ->
         return False
     if reaches_sb3(analysis, env):
         return True
-    if env.known_protocol != NEW_PROTOCOL and analysis.is_unused(env.cls):
-        return False
+
     if usage.is_deliberate(analysis, env) or _wraps_an_adapter(env):
         return False
     step = env.hooks.get("step")
@@ -73,3 +73,8 @@ def is_attached(analysis: Analysis, callback: Callback) -> bool:
     learns = analysis.events(Learn)
     escapes = any(escape.value is callback for escape in analysis.events(Escape))
     return escapes or any(callback in (*learn.callbacks, *learn.nested) for learn in learns)
+
+
+def doubts(analysis: Analysis, env: Env) -> Doubts:
+    """What it takes on trust that the env is held to the contract."""
+    return usage.handover_doubts(analysis, env.cls) if env.cls else NO_DOUBTS

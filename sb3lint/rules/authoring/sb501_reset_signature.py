@@ -75,6 +75,8 @@ from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 
+_GENERATORS = ("np_random", "_np_random")
+
 
 def check(analysis: Analysis) -> Iterator[Report]:
     sb3 = analysis.versions.sb3
@@ -94,6 +96,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"reset() of a Gymnasium env is called with `{missing[0]}=`, which this one does"
                 f" not take. Add `{wanted}`",
                 fix=partial(_fix, analysis, env, function, missing),
+                doubts=contracts.doubts(analysis, env),
                 portable=True,
             )
 
@@ -122,5 +125,7 @@ def _fix(
     require(all(editor.is_free(name, node) for name in missing))
     methods.add_parameters(editor, node, ", ".join(f"{name}=None" for name in missing))
     safe = seeding.pass_on(editor, env, function, missing)
+    # The base class's `reset` would replace a generator of the class's own.
+    safe = safe and env.cls is not None and not any(map(env.cls.declares, _GENERATORS))
     safe = safe and env.cls is not None and usage.is_driven_by_a_library(analysis, env.cls)
     return editor.fix("Take the arguments, and pass them on", safe=safe)

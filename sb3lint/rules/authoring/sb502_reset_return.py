@@ -81,6 +81,7 @@ from sb3lint.analysis.values import (
     Items,
     Observation,
     ResetPair,
+    Value,
     VecEnv,
     boolean,
     is_none,
@@ -112,6 +113,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f"{message}. Unpack it first",
                     subject=pair.turn.env if pair.turn.env.core.presumed else None,
                     basis=(pair.origin.node, pair),
+                    doubts=contracts.doubts(analysis, env),
                 )
             is_passed_on = (
                 isinstance(value, Observation) and value.is_whole and not contracts.drops_info(hook)
@@ -132,6 +134,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f"reset() of a Gymnasium env must return (obs, info), and this returns {what}."
                     " Write `return obs, {}`",
                     fix=partial(_add_info, analysis, at, hook),
+                    doubts=contracts.doubts(analysis, env),
                 )
     for built in analysis.events(Construct):
         vec = built.instance
@@ -175,15 +178,26 @@ def _is_an_adapter(analysis: Analysis, vec: VecEnv) -> bool:
 
 
 def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
-    """Whether any code but the library's uses what this `reset` returns."""
-    others = analysis.outside_callers(at)
-    return others is None or any(
-        not syntax.is_discarded(reset.site.document, reset.site.node)
-        for each in (analysis, *others)
-        for reset in each.events(Reset)
-        if isinstance(reset.env, Env | VecEnv)
-        and any(_has_method(layer, hook.function) for layer in reset.env.layers)
-    )
+    """Whether any code but the library's may use what this `reset` returns."""
+    world = analysis.world(at.document)
+    if world is None:
+        return True
+    for document in (each.document for each in world):
+        for call in (n for n in syntax.nodes_of(document, None) if isinstance(n, cst.Call)):
+            is_reset = isinstance(call.func, cst.Attribute) and call.func.attr.value == "reset"
+            if not is_reset or syntax.is_discarded(document, call):
+                continue
+            receivers = [value for each in world for value in each.values_at(call.func)]
+            is_inside = hook.function.node in syntax.ancestors(document, call)
+            if not is_inside and (not receivers or any(_may_have(v, hook) for v in receivers)):
+                return True
+    return False
+
+
+def _may_have(receiver: Value, hook: Hook) -> bool:
+    if not isinstance(receiver, Env | VecEnv):
+        return not is_none(receiver)
+    return any(layer.presumed or _has_method(layer, hook.function) for layer in receiver.layers)
 
 
 def _has_method(layer: Instance, method: Function) -> bool:

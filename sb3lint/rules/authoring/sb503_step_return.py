@@ -95,6 +95,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f"step() must return {wanted} values, and this returns {wrong[0]}. Return"
                     f" `{values}`",
                     fix=partial(_fix, at.node, wanted),
+                    doubts=contracts.doubts(analysis, env),
                 )
 
 

@@ -72,6 +72,7 @@ from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Env, Function
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods, seeding
 from sb3lint.fixes.editor import Editor, require
@@ -89,7 +90,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if not contracts.owes_new_protocol(analysis, env):
             continue
-        if _seeds_otherwise(function) or _is_only_a_base(analysis, event, env):
+        if _is_only_a_base(analysis, event, env):
             continue
         draw = next(filter(None, (each.draws for each in env.hooks.values())), None)
         if env.is_wrapper and methods.calls_of(function.node, "reset") and _inner_takes_seed(env):
@@ -105,6 +106,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"reset() never uses its `seed`, which {effect}",
             evidence=[(draw, "a random number is drawn here")],
             fix=partial(_fix, env, function, draw),
+            doubts=contracts.doubts(analysis, env)
+            | doubt_if(_seeds_otherwise(function), Doubt.NO_HARM_SHOWN),
         )
 
 
@@ -140,6 +143,6 @@ def _inner_takes_seed(env: Env) -> bool:
 
 def _fix(env: Env, function: Function, draw: Site | None, editor: Editor) -> Fix:
     # Seeding `np_random` is no cure for an env that draws from another generator.
-    require(draw is None or "np_random" in draw.document.text(draw.document.span(draw.node)))
+    require(draw is None or "np_random" in syntax.names(draw.document, draw.node).attributes)
     seeding.pass_on(editor, env, function, ["seed"])
     return editor.fix("Use the seed", safe=False)

@@ -67,7 +67,7 @@ from sb3lint.analysis.values import Callback, Function, is_none, options
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.rules.authoring import contracts
+from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 
 
@@ -94,6 +94,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 " Return True to go on",
                 evidence=[(ends[0], "it returns None here")],
                 fix=partial(_fix, function, ends),
+                doubts=usage.callback_doubts(analysis, owner),
                 portable=True,
             )
 

@@ -61,19 +61,22 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import LocalsRead
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Model
+from sb3lint.doubts import NO_DOUBTS
 from sb3lint.knowledge.algorithms import ALGORITHMS
+from sb3lint.rules.authoring import usage
 from sb3lint.rules.base import Report
+from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm
 
 _ANYWHERE = frozenset().union(*(facts.locals_keys for facts in ALGORITHMS.values()))
-_GIVING_LOCALS = (".on_training_start(", ".update_locals(")
+
 _SYNONYMS = {"observations": "new_obs", "terminated": "dones", "truncated": "dones"}
 _PLURALS = {"obs": "new_obs", "observation": "new_obs", "done": "dones"}
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     sb3 = analysis.versions.sb3
-    for read in analysis.events(LocalsRead) if sb3.version >= (2,) and not sb3.is_fork else ():
+    for read in analysis.events(LocalsRead) if sb3.version >= (2,) else ():
         model, key = read.model, read.key
         if not isinstance(model, Model) or model.cls is not None or model.is_sb2:
             continue
@@ -86,8 +89,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         near = (
             [_PLURALS[key]] if key in _PLURALS else get_close_matches(key, known, n=1, cutoff=0.75)
         )
-        if model.presumed and _has_own_training_loop(analysis):
-            continue
+        callback = read.site.frame.receiver
+        doubts = usage.callback_doubts(analysis, callback) if model.presumed else NO_DOUBTS
         who = algorithm(model) if model.facts else "SB3"
         yield Report(
             read.site,
@@ -96,6 +99,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             + (f'. Did you mean "{near[0]}"?' if near else ""),
             raises="KeyError",
             subject=None if model.presumed else model,
+            doubts=doubts | settings.fork_doubts(analysis),
         )
 
 
@@ -104,11 +108,6 @@ def _runs_on_the_first_step(read: LocalsRead) -> bool:
     if function is None or function.name != "_on_step" or read.site.context.controls:
         return False
     return len(syntax.returns(function.node)) < 2
-
-
-def _has_own_training_loop(analysis: Analysis) -> bool:
-    """The project gives callbacks the variables of some function of its own."""
-    return any(map(analysis.is_mentioned, _GIVING_LOCALS))
 
 
 def _has_fallback(analysis: Analysis, read: LocalsRead) -> bool:

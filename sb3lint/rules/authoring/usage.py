@@ -1,13 +1,19 @@
-"""What the whole project does with an env class that keeps another protocol than Gymnasium's."""
+"""What the whole project does with one of its env or callback classes."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import chain
+
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Construct, Handover, MethodCall
+from sb3lint.analysis.events import Call, Construct, Handover, Learn, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import NEW_PROTOCOL, Class, Env, Value, options
+from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Class, Env, Value, options, string
+from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
 from sb3lint.fixes import methods
+
+_CALLING_BACK = ("on_training_start", "update_locals")
 
 
 def stacks(analysis: Analysis) -> list[Env]:
@@ -26,12 +32,11 @@ def is_deliberate(analysis: Analysis, env: Env) -> bool:
     if env.cls is None or (env.known_protocol == NEW_PROTOCOL and not lacks_seed):
         return False
     is_old = has_own_count or lacks_seed or env.known_protocol.reset_pair is False
-    others = _importers(analysis, env.cls) if is_old else None
-    users = [analysis, *(others or ())]
+    users = list(_users(analysis, env.cls)) if is_old else [analysis]
     adapters = [outer for user in users for outer in _around(user, env.cls)]
     if any(not lacks_seed or _keeps_the_seed(outer, env.cls) for outer in adapters):
         return True
-    if others is None or not has_own_count or any(_hands_on(user, env.cls) for user in users):
+    if not has_own_count or any(_hands_on(user, env.cls) for user in users):
         return False
     steps = (call for user in users for call in user.events(MethodCall) if call.name == "step")
     own = (call.site for call in steps if _has(call.receiver, env.cls))
@@ -40,15 +45,72 @@ def is_deliberate(analysis: Analysis, env: Env) -> bool:
 
 def is_driven_by_a_library(analysis: Analysis, cls: Class) -> bool:
     """Some file is seen to hand it to SB3, or to one of Gymnasium's wrappers."""
-    return _hands_on(analysis, cls) or any(
-        _hands_on(user, cls) for user in _importers(analysis, cls) or ()
+    return any(_hands_on(user, cls) for user in _users(analysis, cls))
+
+
+def handover_doubts(analysis: Analysis, cls: Class) -> Doubts:
+    """What it takes on trust that a library calls this env class's methods as they are written."""
+    key = (handover_doubts, cls.node)
+    if key not in analysis.notes:
+        analysis.notes[key] = _handover_doubts(analysis, cls)
+    found: Doubts = analysis.notes[key]
+    return found
+
+
+def _handover_doubts(analysis: Analysis, cls: Class) -> Doubts:
+    is_handed_over = False
+    for user in _users(analysis, cls):
+        given = [e for e in user.events(Handover) if _has(e.env, cls)]
+        is_handed_over |= bool(given)
+        if any(Doubt.ESCAPED not in user.doubts_at(event) for event in given):
+            return NO_DOUBTS
+        if not given and (_hands_on(user, cls) or _registers(user, cls)):
+            return NO_DOUBTS
+    if is_handed_over:
+        return frozenset({Doubt.ESCAPED})
+    return doubt_if(_has_training_code(analysis), Doubt.NOT_HANDED_OVER)
+
+
+def _registers(user: Analysis, cls: Class) -> bool:
+    entries = (v for each in user.registrations for v in options(each.get("entry_point")))
+    return any(
+        (isinstance(entry, Class) and entry.node is cls.node)
+        or (string(entry) or "").endswith(f":{cls.name}")
+        for entry in entries
     )
 
 
-def _importers(analysis: Analysis, cls: Class) -> list[Analysis] | None:
-    """Scripts often hold copies of one class, so its name alone may be too common."""
-    found = analysis.elsewhere(cls.name)
-    return analysis.elsewhere(cls.name, cls.origin.document.path.stem) if found is None else found
+def _has_training_code(analysis: Analysis) -> bool:
+    others = analysis.project.documents_importing("stable_baselines3", "learn")
+    return bool(analysis.events(Learn)) or any(
+        "learn" in syntax.names(document, None).attributes for document in others
+    )
+
+
+def callback_doubts(analysis: Analysis, callback: Value | None) -> Doubts:
+    """Whether the training loop that calls it is the library's."""
+    cls = callback.cls if isinstance(callback, Callback) else None
+    users = _users(analysis, cls) if cls else [analysis]
+    is_replaced = False
+    for user in users:
+        for learn in user.events(Learn):
+            given = (getattr(each, "cls", None) for each in (*learn.callbacks, *learn.nested))
+            if cls is None or any(each and each.node is cls.node for each in given):
+                own = learn.model.cls
+                if own is None or not (own.opaque or own.find("collect_rollouts")):
+                    return NO_DOUBTS
+                is_replaced = True
+    calls_back = any(
+        word in syntax.names(document, None).attributes
+        for word in _CALLING_BACK
+        for document in (analysis.document, *analysis.project.documents_mentioning(word))
+    )
+    return doubt_if(is_replaced or calls_back, Doubt.STOCK_LIBRARY)
+
+
+def _users(analysis: Analysis, cls: Class) -> Iterator[Analysis]:
+    others = (each for each in analysis.users(cls.origin.document) if each is not analysis)
+    return chain([analysis], others)
 
 
 def _has(value: Value, cls: Class) -> bool:

@@ -47,6 +47,7 @@ from collections.abc import Iterator
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Class, External, Instance, Model, Value, options, string
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.knowledge.algorithms import POLICY_BASES
 from sb3lint.knowledge.schema import AlgorithmFacts
 from sb3lint.rules.base import Report
@@ -60,9 +61,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if entry is None or model.facts is None or not settings.is_stock(model):
             continue
         problems = [_problem(analysis, model, model.facts, each) for each in options(entry.value)]
-        if all(problems) or not settings.is_left_to_options(analysis, setup):
-            for problem in filter(None, problems):
-                yield Report(entry.site, setup, problem, raises="ValueError")
+        is_paired = not all(problems) and settings.is_left_to_options(analysis, setup)
+        doubts = doubt_if(is_paired, Doubt.UNRELATED_TESTS) | settings.fork_doubts(analysis)
+        doubts |= doubt_if("policy_aliases" in analysis.patched, Doubt.STOCK_LIBRARY)
+        for problem in filter(None, problems):
+            yield Report(
+                entry.site, setup, problem, "ValueError", rests_on=[entry.value], doubts=doubts
+            )
 
 
 def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Value) -> str | None:
@@ -71,20 +76,8 @@ def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Va
     way = f"Use {aliases}"
     if (alias := string(policy)) is not None:
         # Until SB3 1.6 a project could register names of its own.
-        registers = (
-            analysis.versions.sb3.is_fork
-            or "register_policy" in analysis.document.code
-            or "policy_aliases" in analysis.document.code
-        )
-        if (
-            alias in facts.policy_aliases
-            or registers
-            or (
-                analysis.versions.sb3.version < (1, 6)
-                and "Lstm" not in alias
-                and not model.is_a("RecurrentPPO")
-            )
-        ):
+        may_register = analysis.versions.sb3.version < (1, 6) and not model.is_a("RecurrentPPO")
+        if alias in facts.policy_aliases or (may_register and "Lstm" not in alias):
             return None
         if "Lstm" in alias and not model.is_a("RecurrentPPO"):
             way = "LSTM policies need `RecurrentPPO` from sb3_contrib"

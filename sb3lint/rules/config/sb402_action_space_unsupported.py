@@ -51,6 +51,7 @@ from collections.abc import Iterator
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Space, options
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.knowledge.schema import AlgorithmFacts, SpaceFacts
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
@@ -72,8 +73,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             kind = space.facts.kind
             if problem := _never_works(space.facts):
                 message = f"SB3 cannot act in {problem}"
-                yield Report(space.origin or setup.site, setup, message, raises="AssertionError")
-            elif kind not in facts.action_spaces and not _may_fit(analysis, setup, facts):
+                at = space.origin or setup.site
+                yield Report(at, setup, message, "AssertionError", rests_on=[setup.env])
+            elif kind not in facts.action_spaces:
                 yield Report(
                     setup.site,
                     setup,
@@ -83,6 +85,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     evidence=[
                         (space.origin or setup.env.origin, "the action space comes from here")
                     ],
+                    rests_on=[setup.env],
+                    doubts=doubt_if(_may_fit(analysis, setup, facts), Doubt.UNRELATED_TESTS),
                 )
 
 

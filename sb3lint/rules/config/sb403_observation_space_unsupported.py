@@ -66,7 +66,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         problems = [_problem(each) if isinstance(each, Space) else None for each in spaces]
         if all(problems):
             message = f"SB3 cannot observe {problems[0]}"
-            yield Report(spaces[0].origin or setup.site, setup, message, "NotImplementedError")
+            at = spaces[0].origin or setup.site
+            yield Report(at, setup, message, "NotImplementedError", rests_on=[setup.env])
 
 
 def _problem(space: Space) -> str | None:

@@ -58,6 +58,7 @@ from sb3lint.analysis.events import Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import External, Space, string
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.schema import SpaceFacts
@@ -81,8 +82,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if (has_own_extractor and not refused) or (goals.uses_her(setup.arguments) and not is_dict):
             continue
         kinds = {each.observation_space.kind for each in settings.alternatives(analysis, setup)}
-        if len(kinds) > 1 and settings.is_left_to_options(analysis, setup):
-            continue
+        is_paired = len(kinds) > 1 and settings.is_left_to_options(analysis, setup)
         if found := _mismatch(alias, space.facts, extra.truth("normalize_images", True)):
             problem, prefix = found
             renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
@@ -95,6 +95,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 raises="AssertionError",
                 evidence=[(source, "the observation space comes from here")],
                 fix=partial(_fix, analysis, entry.site.node, better) if better else None,
+                rests_on=[setup.env, entry.value],
+                doubts=doubt_if(is_paired, Doubt.UNRELATED_TESTS),
             )
 
 

@@ -50,6 +50,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Const
 from sb3lint.findings import Fix
 from sb3lint.fixes import keywords
 from sb3lint.fixes.editor import Editor
@@ -91,6 +92,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"{slot.taker} {problem}",
                 raises="TypeError",
                 fix=partial(_fix, slot, entry.site.node, successor) if successor else None,
+                rests_on=[entry.value] if isinstance(entry.value, Const) else (),
+                doubts=settings.fork_doubts(analysis),
             )
 
 
@@ -105,4 +108,6 @@ def _hint(slot: settings.KeywordSlot, name: str) -> str:
 def _fix(slot: settings.KeywordSlot, node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
     keywords.rename(editor, node, successor)
     # To MaskablePPO, the old `mask` may have been meant as `action_masks`.
-    return editor.fix(f"Rename it to `{successor}`", safe="action_masks" not in slot.accepted)
+    safe = "action_masks" not in slot.accepted and successor not in slot.given
+    safe &= keywords.serves_only(editor, node, slot.event.site.node)
+    return editor.fix(f"Rename it to `{successor}`", safe=safe)

@@ -62,7 +62,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from sb3lint.analysis.events import Call, Setup
+from sb3lint.analysis.events import Call, Event, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Const,
@@ -81,6 +81,7 @@ from sb3lint.analysis.values import (
     string,
 )
 from sb3lint.findings import Fix
+from sb3lint.fixes import keywords as written
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.algorithms import NUMERIC
 from sb3lint.rules.base import Report
@@ -105,8 +106,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         for entry, message, replacement in _problems(event):
             origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
             at = origin or entry.site
-            fix = partial(_fix, at.node, entry, replacement) if replacement else None
-            yield Report(at, event, message, raises="TypeError", fix=fix)
+            fix = partial(_fix, at.node, entry, event, replacement) if replacement else None
+            yield Report(at, event, message, "TypeError", fix=fix, rests_on=[entry.value])
 
 
 def _problems(event: Setup | Call) -> Iterator[_Problem]:
@@ -223,8 +224,13 @@ def _uncalled(editor: Editor, node: cst.CSTNode) -> str:
     return editor.text(call.func)
 
 
-def _fix(node: cst.CSTNode, entry: Entry, replacement: _Replacement, editor: Editor) -> Fix:
+def _fix(
+    node: cst.CSTNode, entry: Entry, event: Event, replacement: _Replacement, editor: Editor
+) -> Fix:
     node = node.value if isinstance(node, cst.Arg | cst.DictElement) else node
     editor.replace(node, replacement(editor, node))
     # A literal that passes through a variable may have other uses.
-    return editor.fix("Write the value that is meant", safe=editor.parent(node) is entry.site.node)
+    safe = editor.parent(node) is entry.site.node and written.serves_only(
+        editor, node, event.site.node
+    )
+    return editor.fix("Write the value that is meant", safe=safe)

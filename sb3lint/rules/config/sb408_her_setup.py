@@ -71,6 +71,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 evidence=[
                     (space.origin or setup.env.origin, "the observation space comes from here")
                 ],
+                rests_on=[setup.env],
             )
         elif hook is not None and (at := _takes_one_goal(analysis, hook)):
             yield Report(

@@ -19,6 +19,7 @@ from sb3lint.analysis.values import (
     is_none,
     string,
 )
+from sb3lint.doubts import Doubt, Doubts, doubt_if
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.algorithms import (
     ADDED_KEYWORDS,
@@ -69,6 +70,11 @@ def is_stock(model: Model) -> bool:
     return model.cls is None or not (model.cls.opaque or any(map(model.cls.find, own)))
 
 
+def fork_doubts(analysis: Analysis) -> Doubts:
+    """A fork may take other policies and keywords than the release does."""
+    return doubt_if(analysis.versions.sb3.is_fork, Doubt.STOCK_LIBRARY)
+
+
 def is_left_to_options(analysis: Analysis, setup: Setup) -> bool:
     """Whether options choose the algorithm too, and so pair it with the right env or policy."""
     algorithms = {each.model.class_name for each in analysis.events(Setup)}
@@ -108,8 +114,7 @@ def _signature(cls: Value | Symbol | None) -> tuple[str, Sequence[str]] | None:
 
 
 def keyword_slots(analysis: Analysis) -> Iterator[KeywordSlot]:
-    if analysis.versions.sb3.is_fork:
-        return
+
     for setup in analysis.events(Setup):
         symbol, facts = setup.model.symbol, setup.model.facts
         if symbol is not None and facts is not None and symbol.key in POLICY_BASES:

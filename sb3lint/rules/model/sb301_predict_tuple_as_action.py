@@ -52,12 +52,17 @@ value as a pair.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from sb3lint.analysis.events import Use
+from sb3lint.analysis.events import Step, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Prediction, integer
+from sb3lint.analysis.sites import Site
+from sb3lint.analysis.values import Action, Prediction, VecEnv, integer
+from sb3lint.doubts import Doubt, doubt_if
+from sb3lint.findings import Fix
 from sb3lint.fixes import pairs
+from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
 
 _FAILURES = {
@@ -83,7 +88,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             " Write `action, _ = ...predict(...)`",
             raises="TypeError",
             evidence=[(use.site, f"the pair {_FAILURES[use.purpose]} here")],
-            fix=partial(pairs.take_first, analysis, pair, at, "action"),
+            fix=partial(_fix, analysis, pair, at, use),
+            doubts=doubt_if(_passes_for_a_batch(analysis, pair, use), Doubt.NO_HARM_SHOWN),
             subject=pair.model,
             basis=(at.node, pair),
         )
@@ -101,3 +107,22 @@ def _env_takes_it_apart(analysis: Analysis, use: Use) -> bool:
     only_first = all(each.purpose == "part" and integer(each.key) == 0 for each in inside)
     falls_back = any(each.site.catches("TypeError") for each in inside)
     return only_first or falls_back or any(each.purpose == "type" for each in inside)
+
+
+def _passes_for_a_batch(analysis: Analysis, pair: Prediction, use: Use) -> bool:
+    """A VecEnv of one env takes the pair's first item, which is right for a single observation."""
+    action, envs = pair.parts[0], [step.env for step in analysis.at(use.site.node, Step)]
+    is_single = isinstance(action, Action) and action.batched is False
+    return is_single and any(isinstance(env, VecEnv) and env.size == 1 for env in envs)
+
+
+def _fix(analysis: Analysis, pair: Prediction, at: Site, use: Use, editor: Editor) -> Fix:
+    fix = pairs.take_first(analysis, pair, at, "action", editor)
+    envs = [step.env for step in analysis.at(use.site.node, Step)]
+    # One env in a VecEnv gets the pair's first item, which may do for it as it is.
+    action = pair.parts[0]
+    space = action.space if isinstance(action, Action) and action.batched else None
+    is_one_number = space is not None and space.facts.kind == "Discrete"
+    may_work = any(isinstance(env, VecEnv) and env.size in (1, None) for env in envs)
+    is_proved = envs and (is_one_number or not may_work)
+    return fix if is_proved or use.purpose != "action" else replace(fix, safe=False)

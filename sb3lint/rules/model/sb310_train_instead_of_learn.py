@@ -55,7 +55,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         model = call.receiver
         if call.name != "train" or not isinstance(model, Model):
             continue
-        if model.cls or model.presumed or model.settled:
+        if model.cls or model.presumed or model.has_unknown_past:
             continue
         calls, accesses = analysis.before(call, MethodCall), analysis.before(call, Access)
         prepared = (

@@ -70,11 +70,14 @@ from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.libraries.endings import has_odd_flags, has_plain_truncated
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, StepResult, Turn
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
+
+_OLD_KEY = "TimeLimit.truncated"
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -84,27 +87,31 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if event.count > 5 + event.starred or (event.count < 5 and not event.starred):
             env = result.turn.env
-            if event.count > 5 and isinstance(env, Env) and env.core.vague:
-                # Libraries for safe RL add a cost, in envs and wrappers of Gymnasium's classes.
-                continue
+            # Libraries for safe RL add a cost, in envs and wrappers of Gymnasium's classes.
+            may_add = event.count > 5 and isinstance(env, Env) and env.core.vague
             yield Report(
                 event.site,
                 event,
                 f"{introduce(analysis, result.origin, env)}: step() returns 5 values, not"
                 f" {event.count}. Unpack `terminated, truncated`",
                 raises="ValueError",
-                fix=partial(_fix, analysis, event.site.node, result.turn),
+                fix=partial(_fix, analysis, event, result.turn),
                 subject=env,
                 basis=(event.site.node, result),
+                doubts=doubt_if(may_add, Doubt.STOCK_LIBRARY),
             )
 
 
-def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) -> Fix:
+def _fix(analysis: Analysis, event: Unpack, turn: Turn, editor: Editor) -> Fix:
     require(not has_odd_flags(turn.env))
+    target = event.site.node
     items = [element.value for element in unpacking.elements(target, 4)]
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
     others = [each.target for each in statement.targets if each.target is not target]
+    if "trunc" in editor.text(items[3]).lower() and not others:
+        editor.after(items[3], ", _")
+        return editor.fix("Unpack the info too", safe=False)
     if syntax.dotted(done) == "_" and not others:
         editor.after(done, ", _")
     else:
@@ -113,8 +120,15 @@ def _fix(analysis: Analysis, target: cst.CSTNode, turn: Turn, editor: Editor) ->
         editor.replace(done, f"{terminated}, {truncated}")
         joined = f"{editor.text(done)} = {terminated} {'|' if turn.batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
-    reads_old_key = analysis.is_mentioned("TimeLimit.truncated")
-    safe = has_plain_truncated(turn.env) and not reads_old_key
+    others_that_may = analysis.project.documents_mentioning(_OLD_KEY)
+    reads_old_key = any(
+        _OLD_KEY in syntax.strings(each, None) for each in (editor.document, *others_that_may)
+    )
+    # The names may be those of the first four values, with the info left out.
+    means_two_flags = "termin" in editor.text(done).lower() or any(
+        use.purpose == "truth" for use in analysis.uses(event.parts[3])
+    )
+    safe = has_plain_truncated(turn.env) and not reads_old_key and not means_two_flags
     return editor.fix("Unpack `terminated, truncated`, and join them", safe=safe)
 
 

@@ -128,7 +128,7 @@ def _outlasts(step: Step, turn: Turn) -> bool:
     if env.known_protocol.step_values != 5:
         return False
     ends = endings(env)
-    if turn.obscured or loop.yields or loop.has_opaque_end or not ends.truncates:
+    if turn.flags_lost or loop.yields or loop.has_opaque_end or not ends.truncates:
         return False
     limit = ends.limit or math.inf
     if _AS_GOOD_AS_NO_LIMIT <= limit < math.inf or (

@@ -6,9 +6,8 @@ A loop that keeps stepping a single env that is known to end within it, or whose
 never updated from `step()`. Also fixed-length clips cut from an Atari VecEnv with `reset()`, which
 does not restart the game while lives remain.
 
-A plain step loop on a VecEnv is fine: a VecEnv resets itself. Also left alone is a loop that reads
-the keyboard, has its `break` commented out, or runs the project's own simulator without reading its
-observations.
+A plain step loop on a VecEnv is fine: a VecEnv resets itself. On an env class of your own the
+finding is unsure, since that may be well defined after its last step.
 
 ## What happens
 
@@ -53,42 +52,37 @@ for _ in range(1000):
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Reset, Step
 from sb3lint.analysis.libraries.endings import endings
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Loop
 from sb3lint.analysis.values import (
     RUNNING,
+    AnyEnv,
     Arguments,
     Env,
     Turn,
     VecEnv,
     boolean,
 )
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
-_DISABLED_BREAK = re.compile(r"#\s*(if .*: *)?break\s*($|#)")
-_READING_KEYS = ("get_pressed", "is_pressed", "getKeyboardEvents")
-_TRAILING_LINES = 3
+_STUCK = "nothing in this loop updates the flag that it waits for. Set it from step()'s flags"
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for step in analysis.events(Step):
         for turn in dict.fromkeys(episode.turn for episode in step.after):
-            if (
-                not turn.is_reset
-                and not turn.obscured
-                and (problem := _problem(analysis, step, turn))
-            ):
+            if not turn.is_reset and not turn.flags_lost and (problem := _problem(step, turn)):
                 message = f"{introduce(analysis, step.site, step.env)}, and {problem}"
-                yield Report(step.site, step, message, subject=step.env)
+                is_open = problem is not _STUCK and _may_go_on(step.env)
+                doubts = doubt_if(is_open, Doubt.NO_HARM_SHOWN)
+                yield Report(step.site, step, message, subject=step.env, doubts=doubts)
     for reset in analysis.events(Reset):
         if clip := _cut_clip(reset):
             yield Report(
@@ -100,16 +94,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
-def _problem(analysis: Analysis, step: Step, turn: Turn) -> str | None:
+def _problem(step: Step, turn: Turn) -> str | None:
     env, loop = step.env, turn.site.loop
     outcomes = {episode.outcome for episode in step.after if episode.turn is turn}
     if loop is None or loop.yields or not turn.endings <= outcomes:
         return None
     waits = isinstance(loop.node, cst.While) and isinstance(loop.node.test, cst.UnaryOperation)
     if loop.stuck and waits and not loop.cuts and step.site.within(loop):
-        return "nothing in this loop updates the flag that it waits for. Set it from step()'s flags"
+        return _STUCK
     ends = endings(env) if isinstance(env, Env) else None
-    if ends is None or not (ends.terminates or ends.truncates) or _is_a_rig(analysis, step, loop):
+    if ends is None or not (ends.terminates or ends.truncates):
         return None
     if all(episode.outcome != RUNNING for episode in step.after):
         return "it is stepped again after its episode has ended. Call reset() first"
@@ -119,18 +113,9 @@ def _problem(analysis: Analysis, step: Step, turn: Turn) -> str | None:
     return None
 
 
-def _is_a_rig(analysis: Analysis, step: Step, loop: Loop) -> bool:
-    """Whether the loop is meant to go on: driven by hand, or run for the simulator's own sake."""
-    document = loop.frame.module.source
-    used = syntax.names(document, loop.node)
-    if "input" in used.reads or not used.attributes.isdisjoint(_READING_KEYS):
-        return True
-    span = document.span(loop.node)
-    lines = range(span.line, span.end_line + _TRAILING_LINES + 1)
-    if any(_DISABLED_BREAK.search(document.line(span.cell, number)) for number in lines):
-        return True
-    turns = [each.turn for each in analysis.at(step.site.node, Step)]
-    return step.env.core.cls is not None and not any(turn.observation_read for turn in turns)
+def _may_go_on(env: AnyEnv) -> bool:
+    """A simulator of the project may be well defined after it says done. A Monitor would raise."""
+    return isinstance(env, Env) and env.core.cls is not None and not env.layer("Monitor")
 
 
 def _cut_clip(reset: Reset) -> Turn | None:
@@ -143,7 +128,7 @@ def _cut_clip(reset: Reset) -> Turn | None:
     for turn in (episode.turn for episode in reset.after):
         loop, outer = turn.site.loop, reset.site.loop
         is_clip = loop and outer and not reset.site.within(loop) and turn.site.within(outer)
-        if is_clip and loop and not (loop.is_left_on_done or turn.tested or turn.obscured):
+        if is_clip and loop and not (loop.is_left_on_done or turn.tested or turn.flags_lost):
             return turn
     return None
 

@@ -68,6 +68,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis.events import Unpack
+from sb3lint.analysis.libraries import results
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Info, Observation, StepResult
 from sb3lint.findings import Fix
@@ -89,9 +90,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if isinstance(value, StepResult) and (value.size, event.count) == (4, 5):
             problem, fix = "step() returns 4 values, not 5. Unpack one `done`", _fix_step
         elif (
-            isinstance(value, Observation)
-            and len(event.parts) == 2
-            and _wants_info(analysis, event)
+            results.is_bare_reset(value) and len(event.parts) == 2 and _wants_info(analysis, event)
         ):
             problem, fix = "reset() returns the observation alone. Do not unpack it", _fix_reset
         else:
@@ -111,7 +110,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
 def _is_the_class_at_fault(analysis: Analysis, env: Env) -> bool:
     """Then SB502 or SB503 reports the `return`, and this line is right."""
     own = next((layer for layer in env.layers if layer.hooks), None)
-    return own is not None and contracts.owes_new_protocol(analysis, own)
+    owes = own is not None and contracts.owes_new_protocol(analysis, own)
+    return own is not None and owes and not contracts.doubts(analysis, own)
 
 
 def _wants_info(analysis: Analysis, event: Unpack) -> bool:

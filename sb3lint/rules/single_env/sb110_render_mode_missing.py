@@ -49,27 +49,26 @@ rendering may need more packages.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Render
+from sb3lint.analysis.events import MethodCall, Render
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, is_none
+from sb3lint.analysis.values import Env, is_none, string
 from sb3lint.findings import Fix
 from sb3lint.fixes import making
 from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
-from sb3lint.rules.wording import place, quote
+from sb3lint.rules.wording import place
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for render in analysis.events(Render):
         env = render.env
-        if not is_none(render.mode) or not (render.recorder or _frame_is_taken(render)):
+        if not is_none(render.mode) or not (render.recorder or _frame_is_taken(analysis, render)):
             continue
         taker = f"{render.recorder.name} records" if render.recorder else "render() is asked for"
         made = next((layer for layer in env.layers if layer.made), env.core)
@@ -83,13 +82,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
         )
 
 
-def _frame_is_taken(render: Render) -> bool:
+def _frame_is_taken(analysis: Analysis, render: Render) -> bool:
     """A class of the project may draw whatever its `render_mode` is."""
     parent = render.site.document.parent(render.site.node)
-    arguments = render.site.node.args if isinstance(render.site.node, cst.Call) else ()
-    if arguments and not (
-        render.env.core.runner and "rgb_array" in quote(render.site, arguments[0], "")
-    ):
+    modes = [call.arguments.first() for call in analysis.at(render.site.node, MethodCall)]
+    if any(modes) and not (render.env.core.runner and "rgb_array" in map(string, modes)):
         # On a single env SB103 reports the argument, and its fix moves the mode.
         return False
     own_render = any(layer.cls for layer in render.env.layers[-1:])
@@ -101,9 +98,13 @@ def _frame_is_taken(render: Render) -> bool:
 def _is_tested_for_none(render: Render, statement: cst.Assign) -> bool:
     """The mode is spelt out, and the code is ready to get no frame."""
     is_spelt_out = any(e.arguments and e.arguments.get("render_mode") for e in render.env.layers)
-    name = re.escape(syntax.dotted(statement.targets[0].target) or "\0")
-    test = re.search(rf"\bif {name} is (not )?None", render.site.document.code)
-    return is_spelt_out and test is not None
+    name = syntax.dotted(statement.targets[0].target)
+    return is_spelt_out and any(
+        isinstance(node, cst.Comparison)
+        and syntax.dotted(node.left) == name
+        and syntax.dotted(node.comparisons[0].comparator) == "None"
+        for node in syntax.nodes_of(render.site.document, None)
+    )
 
 
 def _fix(env: Env, editor: Editor) -> Fix:

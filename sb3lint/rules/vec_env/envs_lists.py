@@ -7,12 +7,13 @@ import libcst as cst
 from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import VecEnv
+from sb3lint.doubts import Doubt
 
 
 def is_any_vec_env(analysis: Analysis, access: Access) -> bool:
     """Whether the owner is a parameter that promises to take any VecEnv, and has no caller."""
     vec = access.owner
-    if not (isinstance(vec, VecEnv) and vec.vague and vec.declared and vec.presumed):
+    if not (isinstance(vec, VecEnv) and vec.vague and Doubt.ANNOTATED in vec.doubts):
         return False
     is_parameter = isinstance(vec.origin.document.parent(vec.origin.node), cst.Param)
     entry = vec.origin.frame.caller

@@ -76,7 +76,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if access.found is False:
             base = vec.core
-            what = f"{'wraps' if vec.inner else 'is'} a {base.class_name}"
+            verbs = ("wraps", "may wrap") if vec.inner else ("is", "may be")
+            what = f"{verbs[_has_a_dummy_too(analysis, access)]} a {base.class_name}"
             what += f" ({place(analysis, base.origin)}), which has no `.envs`"
         elif envs_lists.is_any_vec_env(analysis, access):
             what = "may be any VecEnv, and only DummyVecEnv has `.envs`"
@@ -91,6 +92,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
             subject=vec,
             basis=(access.site.node, vec),
         )
+
+
+def _has_a_dummy_too(analysis: Analysis, access: Access) -> bool:
+    visits = analysis.at(access.site.node, Access)
+    return any(each.found and each.site.frame is access.site.frame for each in visits)
 
 
 def _fix(analysis: Analysis, node: cst.CSTNode, vec: VecEnv, editor: Editor) -> Fix:

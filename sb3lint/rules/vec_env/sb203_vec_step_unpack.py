@@ -95,6 +95,8 @@ def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
             # `obs, reward, done, info, _`: the fourth name is probably meant for the infos.
             editor.remove_item(items, items[4])
             return editor.fix("Unpack four values", safe=False)
+    # With `truncated` unread, the third name may mean any ending, or a true termination alone.
+    is_ambiguous = editor.is_read(terminated) and not editor.is_read(truncated)
     if not unpacking.merge_flags(editor, target):
         dones = editor.fresh(target, "dones", "ended")
         entry = editor.fresh(target, "entry", "each")
@@ -110,4 +112,4 @@ def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
             f"{editor.text(truncated)} = {dones} & {cut}",
             f"{editor.text(terminated)} = {dones} & ~{editor.text(truncated)}",
         )
-    return editor.fix("Unpack four values", safe=True)
+    return editor.fix("Unpack four values", safe=not is_ambiguous)

@@ -57,6 +57,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Info, Observation, VecEnv
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor
@@ -75,8 +76,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
         is_observation = any(
             use.purpose in ("array", "predict", "other") for use in analysis.uses(second)
         )
-        if vec.size in (2, None) and is_observation and not _is_indexed_as_infos(analysis, second):
+        is_infos = _is_indexed_as_infos(analysis, second)
+        if vec.size in (2, None) and is_observation and not is_infos:
             continue
+        may_be_meant = vec.size == 2 and second.turn.info_read and not is_infos
         effect = "splits the two envs' observations" if vec.size == 2 else "goes wrong"
         yield Report(
             event.site,
@@ -84,9 +87,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"{introduce(analysis, batch.origin, vec)}: reset() returns the observations alone, so"
             f" unpacking {effect}. Write `obs = ...reset()`",
             raises="ValueError",
-            fix=partial(
-                _fix, analysis, event.site.node, vec, _is_indexed_as_infos(analysis, second)
-            ),
+            fix=partial(_fix, analysis, event.site.node, vec, is_infos),
+            doubts=doubt_if(may_be_meant, Doubt.NO_HARM_SHOWN),
             subject=vec,
             basis=(event.site.node, batch),
         )
@@ -107,4 +109,6 @@ def _fix(
         base = "" if vec.inner is None and not vec.vague else ".unwrapped"
         infos = f"{editor.text(owner)}{base}.reset_infos{'[0]' * as_dict}"
     unpacking.keep_first(editor, target, infos)
-    return editor.fix("Assign the observations alone", safe=not as_dict or vec.size == 1)
+    # With two envs the line runs as it is.
+    safe = vec.size == 1 or (vec.size not in (2, None) and not as_dict)
+    return editor.fix("Assign the observations alone", safe=safe)

@@ -56,6 +56,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import FinalRead, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import RUNNING, Observation
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.rules.base import Report
 
 
@@ -78,13 +79,17 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"The VecEnv has already reset itself on done, so {what} the next episode. {way}",
             evidence=[(read.turn.site, "this step() resets the finished env")],
             subject=read.turn.env,
+            doubts=doubt_if(read.name is None and _knows_better(read), Doubt.NO_HARM_SHOWN),
         )
+
+
+def _knows_better(read: FinalRead) -> bool:
+    return "terminal_observation" in syntax.strings(read.site.document, None)
 
 
 def _is_taken_as_final(analysis: Analysis, read: FinalRead) -> bool:
     """Whether the code cannot mean the observation as the first of the next episode."""
-    if "terminal_observation" in read.site.document.code:
-        return False
+
     item = read.site.document.parent(read.site.node)
     if item and isinstance(read.site.document.parent(item), cst.AssignTarget):
         return False

@@ -43,6 +43,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Factory, Given
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, VecEnv, VectorEnv
@@ -60,7 +61,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for event, env, symbol in (*handed, *produced):
         if isinstance(env, VectorEnv) and symbol.package in ("stable_baselines3", "sb3_contrib"):
             way = "Use SB3's `make_vec_env`"
-            if "supersuit" in env.origin.document.code:
+            if syntax.imports(env.origin.document, "supersuit"):
                 way = 'Use `concat_vec_envs_v1` with `base_class="stable_baselines3"`'
             yield Report(
                 env.origin,

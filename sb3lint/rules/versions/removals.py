@@ -11,10 +11,11 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Access, Call, Named
 from sb3lint.analysis.language import imports
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, VecEnv
+from sb3lint.analysis.values import Env, Instance, VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor, NoFix, expect, require
+from sb3lint.knowledge import symbols
 from sb3lint.knowledge.history import REMOVED_ATTRIBUTES
 from sb3lint.knowledge.schema import Removal
 from sb3lint.rules.base import Report
@@ -100,14 +101,38 @@ def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:
     calls = [call.site.node for call in analysis.events(Call) if call.symbol.name in targets]
     by_position = (sum(a.keyword is None for a in c.args) for c in calls if isinstance(c, cst.Call))
     still_bind = not lost or all(count <= 2 for count in by_position)
-    return still_bind and not any(removal.advice for removal in removals)
+    lost_attribute = any(
+        access.found is False and isinstance(access.owner, Instance) and access.owner.is_a(*targets)
+        for each in (analysis, *analysis.users(analysis.document))
+        for access in each.events(Access)
+    )
+    # What a module held has gone to several places.
+    moved_in_part = any(_successor(analysis, each.name)[0] in symbols.MODULES for each in events)
+    is_advised = any(removal.advice for removal in removals)
+    return still_bind and not (is_advised or lost_attribute or moved_in_part)
 
 
 def _fix_removed_import(
     analysis: Analysis, statement: cst.CSTNode, events: Sequence[Named], editor: Editor
 ) -> Fix:
     successors = {event.name: _successor(analysis, event.name)[0] for event in events}
-    return fix_import(statement, successors, _is_plain_move(analysis, events), editor)
+    # A file that another import would still stop is one for the older release, and is left whole.
+    others = [
+        each
+        for each in analysis.events(Named)
+        if isinstance(each.site.node, cst.ImportAlias) and each.site.document is editor.document
+        if imports.removal(each.name, analysis.versions) and not each.site.catches("ImportError")
+    ]
+    safe = _is_plain_move(analysis, events) and _can_all_move(analysis, others)
+    return fix_import(statement, successors, safe, editor)
+
+
+def _can_all_move(analysis: Analysis, events: Sequence[Named]) -> bool:
+    try:
+        has_successors = all(_successor(analysis, event.name)[0] for event in events)
+        return has_successors and _is_plain_move(analysis, events)
+    except NoFix:
+        return False
 
 
 def fix_import(

@@ -51,9 +51,11 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Make
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import string
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.knowledge.history import REMOVED_IDS, REMOVED_KEYWORDS
@@ -84,7 +86,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         while (gone := REMOVED_IDS.get(new)) and version >= gone.since and gone.successor:
             new = gone.successor
         # That package registers the old MuJoCo ids again.
-        if env_id and new != old and "gymnasium_robotics" not in analysis.document.code:
+        is_restored = syntax.imports(analysis.document, "gymnasium_robotics")
+        if env_id and new != old:
             at = env_id.origin or event.site
             yield Report(
                 at,
@@ -92,6 +95,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f'Gymnasium {dotted_version(version)} has no "{old}". Use "{new}"',
                 raises="DeprecatedEnv",
                 fix=partial(_fix, at.node, new),
+                rests_on=[env_id],
+                doubts=doubt_if(is_restored, Doubt.STOCK_LIBRARY),
             )
 
 

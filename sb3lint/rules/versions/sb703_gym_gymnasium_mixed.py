@@ -134,6 +134,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
             + ", or move to SB3 2"
             * (version < (2,)),
             raises="AssertionError",
+            rests_on=[given_env],
             fix=partial(_fix, at.node, needed),
         )
 

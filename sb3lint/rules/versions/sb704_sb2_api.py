@@ -96,6 +96,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f" take. {way}",
                     raises="TypeError",
                     fix=partial(_rename, entry.site.node, successor) if successor else None,
+                    doubts=settings.fork_doubts(analysis),
                 )
 
 

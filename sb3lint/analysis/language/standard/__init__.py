@@ -7,6 +7,7 @@ from sb3lint.analysis.language.standard.table import FUNCTIONS
 __all__ = [
     "FUNCTIONS",
     "HARMLESS",
+    "KEEPING_METHODS",
     "LOGGING_METHODS",
     "built_in",
     "library",
@@ -17,3 +18,7 @@ __all__ = [
 HARMLESS = ("builtins.", "logging.", "math.", "matplotlib.", "os.", "pprint.", "time.", "warnings.")
 """Functions that neither keep nor drive what they are given."""
 LOGGING_METHODS = frozenset({"debug", "error", "info", "record", "warning"})
+
+
+KEEPING_METHODS = frozenset({"add", "append", "extend", "insert", "put"})
+"""Whatever has such a method is taken for a container."""

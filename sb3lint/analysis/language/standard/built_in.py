@@ -10,7 +10,7 @@ from sb3lint.analysis.language import (
     attributes,
     conditions,
     containers,
-    escapes,
+    havoc,
     inspection,
 )
 from sb3lint.analysis.language.standard.table import FUNCTIONS, Behaviour, first, models
@@ -33,6 +33,7 @@ from sb3lint.analysis.values import (
     Value,
     integer,
     number,
+    options,
     string,
 )
 
@@ -46,7 +47,7 @@ def _isinstance(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _hasattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     name = string(arguments.at(1))
     if name is None:
-        return escapes.opaque_result(arguments, "is computed at run time", site)
+        return havoc.opaque_result(arguments, "is computed at run time", site)
     return inspection.has_attribute(m, first(arguments), name, site)
 
 
@@ -54,7 +55,9 @@ def _hasattr(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _getattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     owner, name, default = first(arguments), string(arguments.at(1)), arguments.at(2)
     if name is None:
-        return escapes.opaque_result(arguments, "is an attribute chosen at run time", site)
+        for each in options(owner):
+            havoc.expose_members(m, each)
+        return havoc.opaque_result(arguments, "is an attribute chosen at run time", site)
     if default is None or isinstance(owner, Unknown):
         return m.attribute(owner, name, site)
     present = conditions.test_of(m, inspection.has_attribute(m, owner, name, site), site)
@@ -67,7 +70,7 @@ def _getattr(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _setattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     name = string(arguments.at(1))
     if name is None:
-        return escapes.opaque_call(m, arguments, "", site)
+        return havoc.opaque_call(m, arguments, "", site)
     attributes.write(m, first(arguments), name, arguments.at(2) or Unknown(), site)
     return NONE
 
@@ -228,3 +231,9 @@ def _set(m: Machine, arguments: Arguments, site: Site) -> Value:
 @models("collections.Counter", "collections.defaultdict")
 def _self_filling_dict(m: Machine, arguments: Arguments, site: Site) -> Value:
     return Mutable(Entries({}, True, site))
+
+
+@models("eval", "exec", "globals")
+def _reflect(m: Machine, arguments: Arguments, site: Site) -> Value:
+    havoc.expose_members(m, site.frame.module)
+    return havoc.opaque_result(arguments, "is looked up at run time", site)

@@ -6,7 +6,7 @@ import copy
 
 from sb3lint.analysis.choices import transform
 from sb3lint.analysis.language import (
-    escapes,
+    havoc,
 )
 from sb3lint.analysis.language.standard.table import FUNCTIONS, first, models
 from sb3lint.analysis.machine import Machine
@@ -86,7 +86,7 @@ def _concurrently(m: Machine, arguments: Arguments, site: Site) -> Value:
         passed.open = not arguments.lacks("kwargs")
         with m.aside():
             m.call(target, passed, m.site(site.node))
-    return escapes.opaque_call(m, arguments, "is a thread or a process", site)
+    return havoc.opaque_call(m, arguments, "is a thread or a process", site, by="threading")
 
 
 @models("copy.copy", "copy.deepcopy")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sb3lint.analysis.language import (
     conditions,
-    escapes,
+    havoc,
     imports,
     operators,
 )
@@ -45,7 +45,7 @@ def _str(m: Machine, arguments: Arguments, site: Site) -> Value:
     return (
         value.part("str")
         if isinstance(value, Unknown)
-        else escapes.opaque_result(arguments, "", site)
+        else havoc.opaque_result(arguments, "", site)
     )
 
 

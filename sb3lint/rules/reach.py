@@ -1,0 +1,66 @@
+"""Who can reach a function, a class or a module's variable, among the files of its world."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+import libcst as cst
+
+from sb3lint.analysis import syntax
+from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Unknown
+from sb3lint.sources.document import Document
+
+
+def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -> bool:
+    """Every call of this function or class is one that an analysis has followed."""
+    if any(definition in each.unfollowed for each in world):
+        return False
+    if not isinstance(definition, cst.FunctionDef | cst.ClassDef):
+        return True
+    name = definition.name.value
+    return all(
+        name not in syntax.strings(each.document, None)
+        and all(_is_followed(world, each.document, node) for node in _mentions(each.document, name))
+        for each in world
+    )
+
+
+def _mentions(document: Document, name: str) -> Iterator[cst.CSTNode]:
+    for node in syntax.nodes_of(document, None) if name in document.code else ():
+        if isinstance(node, cst.Name) and node.value == name:
+            parent = document.parent(node)
+            yield parent if isinstance(parent, cst.Attribute) and parent.attr is node else node
+
+
+def _is_followed(world: Sequence[Analysis], document: Document, mention: cst.CSTNode) -> bool:
+    parent = document.parent(mention)
+    while isinstance(parent, cst.Element | cst.List | cst.Tuple | cst.ListComp):
+        parent = document.parent(parent)
+    if isinstance(parent, cst.FunctionDef | cst.ClassDef | cst.Annotation):
+        return True
+    if isinstance(parent, cst.ImportAlias):
+        return parent.asname is None
+    if isinstance(parent, cst.Arg) and isinstance(document.parent(parent), cst.ClassDef):
+        return True
+    if any(isinstance(owner, Unknown) for each in world for owner in each.values_at(mention)):
+        return False
+    return isinstance(parent, cst.Call | cst.Arg) and any(parent in each.seen for each in world)
+
+
+def is_read_elsewhere(world: Sequence[Analysis], names: Collection[str]) -> bool:
+    """Whether a file that imports the first one may take one of these variables from it."""
+    return any(not _taken(each.document, None).isdisjoint(names) for each in world[1:])
+
+
+@syntax.remembered
+def _taken(document: Document, _: None) -> set[str]:
+    taken = set(syntax.strings(document, None))
+    for node in syntax.nodes_of(document, None):
+        if isinstance(node, cst.ImportAlias):
+            taken.add(syntax.dotted(node.name) or "")
+        elif isinstance(node, cst.ImportStar):
+            taken.update(syntax.names(document, None).reads)
+        elif isinstance(node, cst.Attribute) and syntax.dotted(node.value) != "self":
+            taken.add(node.attr.value)
+    return taken
