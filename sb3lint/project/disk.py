@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import stat
 import time
 from collections.abc import Mapping
 from hashlib import blake2b
 from pathlib import Path
+from typing import BinaryIO
 
 # File systems round their clocks, FAT to two seconds. A file this young could change again
 # without its status changing, so its status vouches for nothing.
@@ -62,6 +64,24 @@ class Disk:
                 self.read(path)
         return self._digests[path]
 
+    def open(self, path: str) -> BinaryIO:
+        """For a file too large to read whole; `status` tells if it changed. Raises `OSError`."""
+        if path in self.overlay or self.isolated:
+            return io.BytesIO(self.load(path))
+        if not os.path.isfile(path):
+            raise OSError(errno.EINVAL, "Not a regular file")
+        return open(path, "rb")
+
+    def status(self, path: str) -> str:
+        """Stays the same only while the file does, and is found without reading it."""
+        if path in self.overlay or self.isolated:
+            return self.digest(path)
+        try:
+            status, now = os.stat(path), time.time_ns()
+        except (OSError, ValueError):
+            return ""
+        return _describe(status) if _is_settled(status, now) else f"changing at {now}"
+
     def exists(self, path: str) -> bool:
         if path in self.overlay:
             return self.overlay[path] is not None
@@ -92,11 +112,15 @@ class Disk:
         with open(path, "rb") as file:
             data = file.read()
         digest = self._digests[path] = digest_of(data)
-        if now - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NS:
+        if _is_settled(status, now):
             self.stamps[path] = f"{_describe(status)} {digest}"
         else:
             self.stamps.pop(path, None)
         return data
+
+
+def _is_settled(status: os.stat_result, now: int) -> bool:
+    return now - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NS
 
 
 def _describe(status: os.stat_result) -> str:

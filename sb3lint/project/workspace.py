@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sb3lint.project import inputs, modules
+from sb3lint.project.archives import Archives, SavedModel
 from sb3lint.project.disk import Disk, digest_of_text
 from sb3lint.project.imports import imported_names
 from sb3lint.project.index import Index
@@ -41,6 +42,7 @@ class Workspace:
         self.disk = Disk(overlay or {}, isolated=isolated)
         self.roots = Roots(self.disk)
         self.manifests = Manifests(self.disk)
+        self.archives = Archives(self.disk)
         self._indexes: dict[str, Index] = {}
         self._documents: dict[str, tuple[Document, str, int]] = {}
         self._kept = 0
@@ -98,6 +100,8 @@ class Workspace:
             current = modules.module_kind(self.disk, subject)
         elif kind == inputs.CONTENT:
             current = self.disk.digest(subject)
+        elif kind == inputs.STATUS:
+            current = self.disk.status(subject)
         elif kind == inputs.MANIFESTS:
             current = "\0".join(list_manifests(self.disk, subject))
         elif kind == inputs.INSTALLED:
@@ -150,6 +154,10 @@ class Project:
                 self._documents[key], digest = None, ""
             self.inputs.note((inputs.CONTENT, key), digest)
         return self._documents[key]
+
+    def saved_model(self, path: Path) -> SavedModel | None:
+        """What the zip at `path` records; None if it is absent, damaged or no model of SB3's."""
+        return self._workspace.archives.read(os.path.abspath(path), self.inputs)
 
     def find_module(
         self, name: str, importer: Path, level: int = 0, extra: tuple[Path, ...] = ()

@@ -1,6 +1,8 @@
 """Small projects on disk, and programs to put in them."""
 
+import io
 import json
+import zipfile
 from pathlib import Path
 
 STEP = """\
@@ -77,3 +79,14 @@ def notebook(*sources: str) -> str:
     return json.dumps(
         {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
     )
+
+
+def saved_model(sb3: str, system: str = "", year: int = 2023, **members: str) -> bytes:
+    """A zip laid out as SB3 saves it."""
+    members = {"_stable_baselines3_version": sb3, "system_info.txt": system, **members}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in members.items():
+            member = zipfile.ZipInfo(name, (year, 1, 1, 0, 0, 0))
+            archive.writestr(member, text, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
