@@ -52,7 +52,7 @@ def build_parser() -> argparse.ArgumentParser:
         "paths",
         nargs="*",
         metavar="PATH",
-        help="scripts, notebooks and folders (default: .); - reads standard input",
+        help="scripts, notebooks, Markdown files, folders (default: .); - reads standard input",
     )
     for add_group in (_fixing, _rules, _versions, _files, _new_only, _output, _speed, _actions):
         add_group(parser)

@@ -30,7 +30,8 @@ class Output:
         if self._file == "-":
             self._file = None
         if self._file is not None:
-            if self._file.endswith(SUFFIXES) and os.path.exists(self._file):
+            is_named = os.path.abspath(self._file) in map(os.path.abspath, invocation.paths)
+            if (is_named or self._file.endswith(SUFFIXES)) and os.path.isfile(self._file):
                 raise UsageError(f"--output-file would overwrite the source file {self._file}")
             if not self._file or os.path.isdir(self._file):
                 raise UsageError(f"--output-file needs the name of a file, not `{self._file}`")

@@ -21,10 +21,15 @@ if TYPE_CHECKING:
 class Block(Text):
     """Source text, and each further view of it once that is asked for."""
 
+    def __init__(self, value: str, cell: int | None = None) -> None:
+        super().__init__(value, cell)
+        # As IPython reads it: it may hold magics, and may be indented as a whole.
+        self.is_interactive = cell is not None
+
     @cached_property
     def masked(self) -> Masked:
         code = parsing.normalized(self.value)
-        return Masked(code) if self.cell is None else mask(code)
+        return mask(code) if self.is_interactive else Masked(code)
 
     @cached_property
     def lexer(self) -> Lexer:
@@ -34,7 +39,7 @@ class Block(Text):
     def parsed(self) -> Module | Unreadable:
         try:
             limits.check_size(self.value)
-            return run_deep(parsing.parse, self.lexer, self.cell is not None)
+            return run_deep(parsing.parse, self.lexer, self.is_interactive)
         except Unreadable as problem:
             return problem.with_traceback(None)
 
@@ -58,5 +63,5 @@ class Block(Text):
             limits.check_depth(self.lexer)
         except Unreadable:
             return False
-        code = parsing.runnable(self.lexer, is_cell=self.cell is not None)
+        code = parsing.runnable(self.lexer, is_cell=self.is_interactive)
         return run_deep(python_error, code) is None

@@ -1,8 +1,8 @@
-"""A script or a notebook: its text, its trees, and the way back from either to its bytes."""
+"""A script, a notebook or a Markdown page: its text, its trees, and the way back to its bytes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -23,14 +23,17 @@ from sb3lint.sources.text import EditError, Splice, Text, Unreadable
 if TYPE_CHECKING:
     import libcst as cst
 
+    from sb3lint.sources.markdown import Page
     from sb3lint.sources.positions import Positions
 
 __all__ = ["Cell", "Document", "EditError"]
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
 
 @dataclass(frozen=True)
 class Cell:
-    """A notebook's code cell, or a whole script, whose `number` is None."""
+    """A notebook's code cell. `number` is None for a script, and for each piece of a page."""
 
     number: int | None
     # None if it does not parse. Magics are masked so that positions hold.
@@ -49,15 +52,20 @@ class Document:
         self.path = path
         self.data = data
         self.is_notebook = path.suffix.lower() == ".ipynb"
+        self.is_markdown = path.suffix.lower() in MARKDOWN_SUFFIXES
 
     @cached_property
     def code(self) -> str:
         """The source, with all code cells joined; a best guess if it cannot be decoded."""
+        if self.is_markdown:
+            return self._page.code
         return "\n".join(block.value for block in self.blocks.values())
 
     @cached_property
     def blocks(self) -> dict[int | None, Block]:
         """The source by cell number."""
+        if self.is_markdown:
+            return {None: self._page}
         if not self.is_notebook:
             return {None: Block(self._decoded.text)}
         return {number: Block(cell.source, number) for number, cell in self._notebook[0].items()}
@@ -74,6 +82,8 @@ class Document:
         """What could not be read or parsed: where, and why."""
         if self._unreadable is not None:
             return ((self._file.point(self._unreadable.offset), str(self._unreadable)),)
+        if self.is_markdown:
+            return self._page.problems
         failed = (self.blocks[cell.number] for cell in self.cells if cell.tree is None)
         return tuple(
             (block.point(block.parsed.offset), str(block.parsed))
@@ -84,13 +94,17 @@ class Document:
     @cached_property
     def is_surely_valid(self) -> bool:
         """Does the running Python compile it all? If not, only `problems` can tell."""
+        if self.is_markdown:
+            return not self.problems
         return self._unreadable is None and run_deep(
             lambda: all(block.compiles for block in self.blocks.values())
         )
 
     @cached_property
     def pip_installs(self) -> tuple[str, ...]:
-        """The requirements that a notebook's `pip install` and `conda install` lines name."""
+        """The requirements that a notebook's or a page's `pip` and `conda` commands name."""
+        if self.is_markdown:
+            return self._page.requirements
         if not self.is_notebook:
             return ()
         return tuple(
@@ -100,6 +114,11 @@ class Document:
             for command in block.masked.shell_commands
             for requirement in installs.requirements(command)
         )
+
+    @property
+    def pieces(self) -> Sequence[Block]:
+        """The source of each of `cells`."""
+        return self._page.pieces if self.is_markdown else list(self.blocks.values())
 
     def span(self, node: cst.CSTNode, *, parentheses: bool = False) -> Span:
         """Where `node` is in the original text, without the comma or semicolon after it.
@@ -148,6 +167,8 @@ class Document:
         """Is any code that is sound here no longer sound in `edited`, a later state of the file?"""
         if edited._unreadable is not None:
             return self._unreadable is None
+        if self.is_markdown:
+            return self._page.is_broken_by(edited._page)
         if self.blocks.keys() != edited.blocks.keys():
             return True
         pairs = zip(self.blocks.values(), edited.blocks.values(), strict=True)
@@ -159,7 +180,14 @@ class Document:
 
     @cached_property
     def _decoded(self) -> Decoded:
-        return decode_json(self.data) if self.is_notebook else decode_script(self.data)
+        is_script = not (self.is_notebook or self.is_markdown)
+        return decode_script(self.data) if is_script else decode_json(self.data)
+
+    @cached_property
+    def _page(self) -> Page:
+        from sb3lint.sources.markdown import Page
+
+        return Page(self._decoded.text)
 
     @cached_property
     def _file(self) -> Text:
@@ -197,12 +225,13 @@ class Document:
     def _parse(self) -> tuple[Cell, ...]:
         cells = []
         left_over: frozenset[str] = frozenset()
-        for number, block in self.blocks.items():
+        for block in self.pieces:
+            number = block.cell
             may_bind = left_over | block.masked.may_bind
             left_over = block.masked.local_names
             if not isinstance(block.parsed, Unreadable):
                 cells.append(Cell(number, block.parsed, may_bind))
-            elif self.is_notebook:
+            elif block.is_interactive:
                 cells.append(Cell(number, None, may_bind | bound_names(block.masked.code)))
             else:
                 cells.append(Cell(number, None, frozenset({ANYTHING})))
@@ -212,8 +241,7 @@ class Document:
         return self._file if cell is None else self.blocks.get(cell) or Text("")
 
     def _indexed(self) -> Iterator[tuple[Block, Positions]]:
-        for cell in self.cells:
-            block = self.blocks[cell.number]
+        for cell, block in zip(self.cells, self.pieces, strict=False):
             if cell.tree is not None and block.positions is not None:
                 yield block, block.positions
 
@@ -245,5 +273,7 @@ class Document:
             if cell is not None:
                 floor = splices[-1].end if splices else 0
                 splice = self._layout.splice(self._notebook[0][cell], splice, floor)
+            elif self.is_markdown:
+                splice = self._page.splice(splice)
             splices.append(splice)
         return splices
