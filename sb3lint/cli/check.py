@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 
 from sb3lint.cli import console
 from sb3lint.cli.invocation import Invocation
@@ -71,6 +72,8 @@ def write_baseline(invocation: Invocation) -> int:
     from sb3lint.changes import baseline
 
     invocation.refuse("--write-baseline", "--fix", "--diff", "--baseline", "--changed-since")
+    # pre-commit names every file, and a named file's syntax is checked.
+    invocation.found = replace(invocation.found, named=frozenset(invocation.found.files))
     result, runner = _run(invocation, None, write=False)
     _tell_problems(result)
     if result.errors:
@@ -104,6 +107,7 @@ def _run(
         source = result.changes[0].after if result.changes else invocation.stdin
         console.write_bytes(sys.stdout, source)
     result.errors[:0] = found.errors
+    result.warnings[:0] = found.warnings
     return result, runner
 
 

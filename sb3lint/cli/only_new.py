@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sb3lint.cli.invocation import Invocation
 from sb3lint.engine.configuration import Configuration
 from sb3lint.engine.runner import Result, Runner
+from sb3lint.engine.selection import NOT_CHECKED
 from sb3lint.findings import Finding
 from sb3lint.sources.document import Document
 
@@ -55,9 +57,10 @@ class OnlyNew:
     def apply(self, result: Result, document: Documents) -> None:
         everything = [*result.findings, *result.unsure]
         new = set(map(id, everything))
+        selected = partial(self._selected, document)
         for baseline, files in self._baselines:
             covered = [finding for finding in everything if Path(finding.path) in files]
-            kept, obsolete = baseline.partition(covered, document, files, self._selected)
+            kept, obsolete = baseline.partition(covered, document, files, selected)
             new -= set(map(id, covered)) - set(map(id, kept))
             result.warnings += [f"obsolete baseline entry: {entry}" for entry in obsolete]
         if self._revision is not None:
@@ -66,8 +69,11 @@ class OnlyNew:
         result.unsure = [finding for finding in result.unsure if id(finding) in new]
         result.findings = [finding for finding in result.findings if id(finding) in new]
 
-    def _selected(self, path: Path) -> frozenset[str]:
-        return self._invocation.configuration.for_file(str(path)).codes(str(path))
+    def _selected(self, document: Documents, path: Path) -> frozenset[str]:
+        """The rules that the file was checked for. Unless it was named, its syntax may not be."""
+        codes = self._invocation.configuration.for_file(str(path)).codes(str(path))
+        text = None if path in self._invocation.found.named else document(str(path))
+        return codes - {NOT_CHECKED} if text and not text.is_surely_valid else codes
 
     def _check(self, files: Sequence[Path]) -> tuple[list[Finding], Documents]:
         current = self._invocation.configuration

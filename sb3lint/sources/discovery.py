@@ -5,23 +5,34 @@ from __future__ import annotations
 import os
 import stat
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from sb3lint.sources.gitignore import Ignores
-
-SUFFIXES = (".py", ".pyw", ".ipynb")
-# Not `env` or `build`: in these projects they are often packages.
-EXCLUDED_FOLDERS = frozenset(
-    """.bzr .direnv .eggs .git .git-rewrite .hg .ipynb_checkpoints .mypy_cache .nox .pants.d .pixi
-    .pyenv .pytest_cache .pytype .ruff_cache .sb3lint_cache .svn .tox .venv .virtual_documents
-    .vscode __MACOSX __pycache__ __pypackages__ _build buck-out dist dist-packages node_modules
-    site-packages venv""".split()  # noqa: SIM905
+from sb3lint.sources.search import (
+    COMPANION,
+    ENVIRONMENT_MARKERS,
+    EXCLUDED_FOLDERS,
+    SUFFIXES,
+    Search,
+    is_environment,
+    is_source,
 )
-_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+__all__ = [
+    "EXCLUDED_FOLDERS",
+    "SUFFIXES",
+    "Discovered",
+    "discover",
+    "ignored_source_files",
+    "is_force_excluded",
+    "source_files",
+]
+
+# pre-commit calls these Python too. No baseline could excuse their syntax, so it is not checked.
+_NOT_SEARCHED_FOR = (".gyp", ".gypi", ".pdbrc", "wscript")
 # Ignored folders hold data sets and logs, often millions of files.
 _MAX_SEARCHED_FOLDERS = 20_000
 _MAX_SEARCHED_ENTRIES = 500_000
@@ -34,6 +45,7 @@ class Discovered:
     files: list[Path]
     named: frozenset[Path]
     errors: list[str]
+    warnings: list[str] = field(default_factory=list)
 
 
 def discover(
@@ -45,7 +57,8 @@ def discover(
     """
     named: list[Path] = []
     found: list[Path] = []
-    errors: list[str] = []
+    search = Search(is_excluded)
+    errors = search.errors
     for given in paths:
         path = Path(os.path.abspath(given))
         try:
@@ -56,18 +69,22 @@ def discover(
         if force_exclude and is_force_excluded(path, is_excluded):
             continue
         if stat.S_ISDIR(mode):
-            found += walk_folder(path, is_excluded, errors.append)
+            found += _search(search, path)
         elif stat.S_ISREG(mode):
-            named.append(path)
+            is_foreign = force_exclude and path.name.endswith(_NOT_SEARCHED_FOR)
+            (found if is_foreign else named).append(path)
         else:
             errors.append(f"{given}: Not a regular file")
     files = _distinct(named, found)
-    return Discovered(files, frozenset(named).intersection(files), errors)
+    return Discovered(files, frozenset(named).intersection(files), errors, search.warnings)
 
 
 def source_files(root: Path) -> list[Path]:
-    """The scripts and notebooks under `root`, less the default excludes and what Git ignores."""
-    return _distinct([], list(walk_folder(Path(os.path.abspath(root)))))
+    """The scripts and notebooks under `root`, less the default excludes and what Git ignores.
+
+    Those of submodules and nested repositories are among them: they are read, if not checked.
+    """
+    return _distinct([], list(Search(nested=True).files(Path(os.path.abspath(root)))))
 
 
 def ignored_source_files(root: Path) -> list[Path]:
@@ -92,11 +109,11 @@ def ignored_source_files(root: Path) -> list[Path]:
         except OSError:
             continue
         room -= len(entries)
-        if folder != root and not {".git", *_ENVIRONMENT_MARKERS}.isdisjoint(entries):
+        if folder != root and not {".git", *ENVIRONMENT_MARKERS}.isdisjoint(entries):
             continue
         for name, entry in sorted(entries.items()):
             if not entry.is_dir(follow_symlinks=False):
-                found += [folder / name] if _is_source(entry) else []
+                found += [folder / name] if _is_source(entry.path) else []
             elif name not in EXCLUDED_FOLDERS:
                 pending.append(folder / name)
     return sorted(set(_distinct(checked, found)).difference(checked))
@@ -104,57 +121,33 @@ def ignored_source_files(root: Path) -> list[Path]:
 
 def is_force_excluded(path: Path, is_excluded: Callable[[Path], bool]) -> bool:
     """Is this absolute path excluded, itself or by a folder below the working directory?"""
+    if path.name.startswith(COMPANION):
+        return True
     here = Path.cwd()
     for candidate in (path, *path.parents):
         if here.is_relative_to(candidate):
             break
         if is_excluded(candidate) or candidate.name in EXCLUDED_FOLDERS:
             return True
-        if any(os.path.exists(candidate / marker) for marker in _ENVIRONMENT_MARKERS):
+        if is_environment(candidate):
             return True
     return False
 
 
-def walk_folder(
-    root: Path,
-    is_excluded: Callable[[Path], bool] | None = None,
-    on_error: Callable[[str], None] | None = None,
-) -> Iterator[Path]:
-    """Source files under the absolute `root`, shallow ones first. Links to folders are left."""
-    pending = deque([(root, Ignores.above(root))])
-    while pending:
-        folder, ignores = pending.popleft()
-        try:
-            with os.scandir(folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError as error:
-            if on_error:
-                on_error(f"{folder}: {error.strerror}")
-            continue
-        if folder != root and not _ENVIRONMENT_MARKERS.isdisjoint(entries):
-            continue
-        if ".git" in entries or ".gitignore" in entries:
-            ignores = ignores.entering(folder)
-        for name, entry in sorted(entries.items()):
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if name in EXCLUDED_FOLDERS if is_folder else not _is_source(entry):
-                continue
-            path = folder / name
-            if ignores.match(entry.path, is_folder) or (is_excluded and is_excluded(path)):
-                continue
-            if is_folder:
-                pending.append((path, ignores))
-            else:
-                yield path
+def _search(search: Search, folder: Path) -> list[Path]:
+    search.passed_repositories.clear()
+    found = list(search.files(folder))
+    if search.passed_repositories and not found:
+        search.warnings.append(
+            f"{min(search.passed_repositories)} is another repository: name it to check it"
+        )
+    return found
 
 
-def _is_source(entry: os.DirEntry[str]) -> bool:
-    # macOS leaves binary `._name.py` companions on other file systems.
-    if not entry.name.endswith(SUFFIXES) or entry.name.startswith("._"):
-        return False
+def _is_source(path: str) -> bool:
     try:
-        return entry.is_file()
-    except OSError:  # a loop of links
+        return is_source(path)
+    except OSError:
         return False
 
 

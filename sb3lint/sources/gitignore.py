@@ -1,4 +1,4 @@
-"""The `.gitignore` rules that hold in a folder."""
+"""The `.gitignore` rules that hold in a folder, for where git cannot be asked."""
 
 from __future__ import annotations
 
@@ -45,11 +45,8 @@ class Ignores:
         return ignores
 
     def entering(self, folder: Path) -> Ignores:
-        """These rules and the folder's own. A nested repository starts afresh."""
-        inherited = self.rules
-        if os.path.exists(folder / ".git"):
-            inherited = _read(folder, ".git/info/exclude")
-        return Ignores(inherited + _read(folder, ".gitignore"))
+        """These rules and the folder's own."""
+        return Ignores(self.rules + _read(folder))
 
     def match(self, path: str, is_folder: bool) -> bool:
         """Is the entry at this absolute path ignored?"""
@@ -60,11 +57,12 @@ class Ignores:
         return False
 
 
-def _read(folder: Path, name: str) -> tuple[_Rule, ...]:
+def _read(folder: Path) -> tuple[_Rule, ...]:
+    file = folder / ".gitignore"
     try:
-        if not (folder / name).is_file():
+        if not file.is_file():
             return ()
-        data = (folder / name).read_bytes()
+        data = file.read_bytes()
     except OSError:
         return ()
     prefix = len(os.path.join(folder, ""))

@@ -6,7 +6,17 @@ import sys
 import pytest
 import yaml
 
-from tests.integrations.scratch import CHECKOUT, CLEAN, FAULTY, commit, git, notebook, run, write
+from tests.integrations.scratch import (
+    CHECKOUT,
+    CLEAN,
+    FAULTY,
+    commit,
+    git,
+    notebook,
+    run,
+    sb3lint,
+    write,
+)
 
 URL = "https://github.com/OWNER/sb3lint"
 PAGE = (CHECKOUT / "docs/integrations.md").read_text(encoding="utf-8")
@@ -54,6 +64,20 @@ def test_the_fixing_hook_mends_and_then_passes(pre_commit, tmp_path):
     result = pre_commit(tmp_path, recipe, {}, "--all-files")
     assert result.returncode == 0, result.stdout
     assert "Passed" in result.stdout
+
+
+def test_a_fresh_baseline_satisfies_a_run_on_all_files(pre_commit, tmp_path):
+    files = {"env/a.py": FAULTY, "train": "#!/usr/bin/env python\n" + FAULTY, "py2.py": "print 1\n"}
+    (write(tmp_path, files) / "train").chmod(0o755)
+    commit(commit(tmp_path, {".pdbrc": "alias ll list\n"}), {".gitignore": "env/\n"})
+    assert sb3lint(tmp_path, "--write-baseline=known.json").returncode == 0
+    recipe = CHECK + "        args: [--baseline, known.json]\n"
+    result = pre_commit(tmp_path, recipe, {}, "--all-files")
+    assert result.returncode == 0, result.stdout
+    assert sb3lint(tmp_path, "--baseline=known.json").stderr == ""
+    assert "new.py:1:1" in pre_commit(tmp_path, recipe, {"new.py": "print 2\n"}).stdout
+    write(tmp_path, {"py2.py": "print(1)\n"})
+    assert "entry: py2.py: SB001" in sb3lint(tmp_path, "--baseline=known.json").stderr
 
 
 def test_the_whole_project_recipe_sees_a_break_in_an_unstaged_file(pre_commit, tmp_path):

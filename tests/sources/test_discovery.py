@@ -1,6 +1,7 @@
 """Which files are found."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -47,7 +48,8 @@ def test_named_paths_are_excluded_only_by_force(root):
     assert found(root, "old", *named, excluded=excluded, force=True) == ["run"]
 
 
-def test_gitignore_agrees_with_git(root):
+@pytest.mark.parametrize("in_git", [True, False])
+def test_gitignore_agrees_with_git(root, in_git):
     subprocess.run(["git", "init", "-q"], check=True)
     folders = ("", "logs/", "src/", "src/logs/", "src/gen/", "data/", "data/keep/", "out/", "w/x/")
     make(root, *(folder + name for folder in folders for name in ("a.py", "b.py", "tmp_1.py")))
@@ -62,6 +64,10 @@ def test_gitignore_agrees_with_git(root):
     command = ["git", "-c", "core.excludesFile=", "ls-files", "-o", "--exclude-standard", "*.py"]
     expected = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert len(expected) == 10
+    if not in_git:
+        shutil.rmtree(root / ".git")
+        make(root, "setup.cfg")
+        expected = sorted([*expected, "local.py"])
     assert sorted(found(root, ".")) == expected
     assert sorted(found(root, "src")) == [name for name in expected if name.startswith("src/")]
     assert found(root, "b.py", "out") == ["b.py", "out/a.py", "out/b.py", "out/tmp_1.py"]
