@@ -18,7 +18,7 @@ def is_known(value: Value) -> bool:
     return not is_none(value)
 
 
-def _could_drive(call: cst.Call) -> bool:
+def could_drive(call: cst.Call) -> bool:
     """An env's `step` takes one argument; an optimizer's takes none, and a plot's several."""
     is_step = isinstance(call.func, cst.Attribute) and call.func.attr.value == "step"
     return len(call.args) == 1 or not is_step
@@ -27,7 +27,7 @@ def _could_drive(call: cst.Call) -> bool:
 def driving_calls(analysis: Analysis) -> dict[cst.CSTNode, bool]:
     """For each such method that the file's own code looks up, whether its receiver is known."""
     calls = [node for node in analysis.seen if isinstance(node, cst.Call)]
-    called = {call.func for call in calls if _could_drive(call)}
+    called = {call.func for call in calls if could_drive(call)}
     return {
         node: any(map(is_known, analysis.values_at(node)))
         for node, visits in analysis.seen.items()

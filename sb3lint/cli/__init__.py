@@ -21,6 +21,7 @@ _ACTIONS = {
     "list_rules": ("rule_help", "list_rules"),
     "show_settings": ("inspection", "show_settings"),
     "reveal": ("inspection", "reveal"),
+    "unchecked": ("unchecked", "list_unchecked"),
     "migrate": ("migration", "migrate"),
     "add_noqa": ("check", "add_noqa"),
     "write_baseline": ("check", "write_baseline"),

@@ -139,6 +139,9 @@ def _actions(parser: argparse.ArgumentParser) -> None:
         metavar="FILE:LINE",
         help="show what the values on a line are, and why; in a notebook, FILE:CELL:LINE",
     )
+    switch(
+        "--unchecked", help="list the calls that were not understood, and what would settle each"
+    )
     switch("--migrate", help="port old gym, SB3 1.x or SB2 code to Gymnasium and the newest SB3")
     switch("--add-noqa", help="put a `noqa` comment on every finding")
     add("--write-baseline", metavar="FILE", help="record the current findings in FILE")

@@ -87,6 +87,13 @@ class Invocation:
             raise UsageError(f"unknown output format `{name}`{hint}")
         return name or "full"
 
+    def wants_json(self, flag: str) -> bool:
+        """For an action that has only text and JSON. The `output-format` setting is for reports."""
+        name = self.flags.output_format
+        if name not in (None, "full", "concise", "json"):
+            raise UsageError(f"{flag} cannot be combined with --output-format {name}")
+        return bool(name == "json")
+
     @cached_property
     def stdin(self) -> bytes:
         if sys.stdin is None:

@@ -36,7 +36,7 @@ class Output:
             if not self._file or os.path.isdir(self._file):
                 raise UsageError(f"--output-file needs the name of a file, not `{self._file}`")
         stream = None if self._file else self._stream
-        self._color = console.wants_color(invocation.flags.color, stream)
+        self.color = console.wants_color(invocation.flags.color, stream)
 
     def report(self, result: Result, document: Callable[[str], Document | None]) -> None:
         invocation = self._invocation
@@ -49,7 +49,7 @@ class Output:
             fixed=result.settled,
             unknown_receivers=result.unknown_receivers,
             unsafe_fixes=bool(invocation.option("unsafe-fixes")),
-            color=self._color and for_people,
+            color=self.color and for_people,
             hidden=result.hidden,
             unsure=len(result.unsure),
             bounds_hit=result.bounds_hit,
@@ -58,11 +58,11 @@ class Output:
             from sb3lint.reports import statistics
 
             if for_people:
-                self._write(statistics.render(report))
+                self.write(statistics.render(report))
                 return
             console.write_text(sys.stderr, statistics.render(report))
         text = reports.render(self._format, report)
-        self._write(text if for_people else text.encode("utf-8", "backslashreplace"))
+        self.write(text if for_people else text.encode("utf-8", "backslashreplace"))
 
     def diff(self, result: Result) -> None:
         from sb3lint.reports.diff import unified
@@ -73,13 +73,13 @@ class Output:
                 Document(Path(change.path), change.before),
                 Document(Path(change.path), change.after),
                 names.relative(change.path),
-                self._color,
+                self.color,
             )
             for change in result.changes
         )
-        self._write(text if self._color else text.encode("utf-8", "surrogateescape"))
+        self.write(text if self.color else text.encode("utf-8", "surrogateescape"))
 
-    def _write(self, content: str | bytes) -> None:
+    def write(self, content: str | bytes) -> None:
         if self._file is not None:
             data = (
                 content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content

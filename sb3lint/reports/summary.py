@@ -49,10 +49,7 @@ def _unjudged(report: Report) -> Iterator[str]:
         yield f"{counted(report.unsure, 'unsure finding')} not shown: `--unsure` shows {them}."
     if report.unknown_receivers:
         calls = counted(report.unknown_receivers, "step/reset/predict call")
-        yield (
-            f"{calls} not checked: the receiver is unknown. `--reveal FILE:LINE` shows what is"
-            " known."
-        )
+        yield f"{calls} not checked: the receiver is unknown. `--unchecked` says where, and why."
     if report.bounds_hit:
         places = counted(report.bounds_hit, "place")
         yield f"The analysis reached one of its bounds in {places}, and knows less there."

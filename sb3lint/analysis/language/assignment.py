@@ -14,6 +14,7 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     Arguments,
+    External,
     Instance,
     Items,
     Mutable,
@@ -71,7 +72,10 @@ def _unpack(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: 
 def annotated(m: Machine, node: cst.AnnAssign) -> None:
     if node.value is not None:
         value = m.evaluate(node.value)
-        assign(m, node.target, hints.refine(m, value, node.annotation, m.site(node.target)))
+        # An object that is imported from outside the project is known only by its name.
+        given = Unknown() if isinstance(value, External) and value.symbol is None else value
+        refined = hints.refine(m, given, node.annotation, m.site(node.target))
+        assign(m, node.target, value if refined is given else refined)
 
 
 def augmented(m: Machine, node: cst.AugAssign) -> None:
