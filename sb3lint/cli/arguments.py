@@ -90,6 +90,7 @@ def _files(parser: argparse.ArgumentParser) -> None:
     _list(group, "--exclude", "PATTERNS", "skip these, in place of the `exclude` setting")
     _list(group, "--extend-exclude", "PATTERNS", "skip these too")
     _switch(group, "--force-exclude", "skip excluded files even when they are named")
+    _switch(group, "--markdown", "in folders, check the code in Markdown files too")
     group.add_argument("--stdin-filename", metavar="PATH", help="the file that stdin stands for")
 
 

@@ -104,7 +104,10 @@ class Invocation:
     def found(self) -> Discovered:
         is_excluded, force = self.configuration.is_excluded, bool(self.option("force-exclude"))
         if self.stdin_path is None:
-            return discover(self.paths, is_excluded=is_excluded, force_exclude=force)
+            markdown = bool(self.option("markdown")) and not self.flags.migrate
+            return discover(
+                self.paths, is_excluded=is_excluded, force_exclude=force, markdown=markdown
+            )
         files = (
             [] if force and is_force_excluded(self.stdin_path, is_excluded) else [self.stdin_path]
         )

@@ -20,6 +20,7 @@ COMMAND_OPTIONS: Mapping[str, type] = {
     "fix": bool,
     "force-exclude": bool,
     "jobs": int,
+    "markdown": bool,
     "no-cache": bool,
     "output-format": str,
     "unsafe-fixes": bool,

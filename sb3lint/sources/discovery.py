@@ -49,7 +49,11 @@ class Discovered:
 
 
 def discover(
-    paths: Iterable[str | Path], *, is_excluded: Callable[[Path], bool], force_exclude: bool
+    paths: Iterable[str | Path],
+    *,
+    is_excluded: Callable[[Path], bool],
+    force_exclude: bool,
+    markdown: bool = False,
 ) -> Discovered:
     """The files to check, each once however many links lead to it.
 
@@ -57,7 +61,7 @@ def discover(
     """
     named: list[Path] = []
     found: list[Path] = []
-    search = Search(is_excluded)
+    search = Search(is_excluded, markdown=markdown)
     errors = search.errors
     for given in paths:
         path = Path(os.path.abspath(given))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from sb3lint.sources.document import MARKDOWN_SUFFIXES
 from sb3lint.sources.gitignore import Ignores
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
@@ -28,13 +29,13 @@ _SOURCE_SUFFIXES = (*SUFFIXES, ".pyt", ".tac", ".wsgi")
 _SHEBANG = re.compile(rb"#!.*\bpy(?:thon[\d.]*)?(?:\s|$)")
 
 
-def is_source(path: str, *, executable: bool = False) -> bool:
+def is_source(path: str, *, executable: bool = False, markdown: bool = False) -> bool:
     """Is it a script or a notebook, by its name or its `#!` line? Raises `OSError`.
 
     Of the files with other suffixes, only those that are known to be `executable` are opened.
     """
     name = os.path.basename(path)
-    by_name = name.lower().endswith(_SOURCE_SUFFIXES)
+    by_name = name.lower().endswith(_SOURCE_SUFFIXES + (MARKDOWN_SUFFIXES if markdown else ()))
     if name.startswith(COMPANION) or not (by_name or executable or "." not in name):
         return False
     if not by_name and not os.access(path, os.X_OK):
@@ -57,6 +58,7 @@ class Search:
 
     is_excluded: Callable[[Path], bool] = lambda _: False
     nested: bool = False
+    markdown: bool = False
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     passed_repositories: list[Path] = field(default_factory=list)
@@ -148,7 +150,9 @@ class Search:
 
     def _source(self, folder: Path, name: str, *, executable: bool = False) -> Iterator[Path]:
         try:
-            wanted = is_source(os.path.join(folder, name), executable=executable)
+            wanted = is_source(
+                os.path.join(folder, name), executable=executable, markdown=self.markdown
+            )
         except OSError as error:
             # Not for a file that was deleted, or a link that leads nowhere.
             wanted = isinstance(error, PermissionError) and name.endswith(SUFFIXES)

@@ -3,6 +3,15 @@ from tests.project.trees import STEP
 PAGE = f"# Help\n\n```python\n{STEP}```\n"
 
 
+def test_a_folder_run_takes_markdown_only_when_asked(project, found):
+    project({"docs/post.md": PAGE})
+    assert found() == []
+    assert found("docs/post.md") == found("--markdown") == ["docs/post.md SB101"]
+    project({"pyproject.toml": "[tool.sb3lint]\nmarkdown = true\n"})
+    assert found() == ["docs/post.md SB101"]
+    assert found("--no-markdown") == []
+
+
 def test_standard_input_is_markdown_by_its_name(command):
     done = command("--stdin-filename=q.md", "--output-format=concise", stdin=PAGE.encode())
     assert done.out.startswith("q.md:8:1: SB101")
