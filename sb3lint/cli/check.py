@@ -11,6 +11,7 @@ from sb3lint.cli.invocation import Invocation
 from sb3lint.cli.only_new import OnlyNew
 from sb3lint.cli.output import FORMATS_FOR_PEOPLE, Output
 from sb3lint.cli.progress import ProgressBar
+from sb3lint.cli.recovery import settle_interrupted_runs
 from sb3lint.engine.rewriters import AddNoqa, ApplyFixes
 from sb3lint.engine.runner import Result, Runner
 from sb3lint.errors import UsageError
@@ -93,6 +94,7 @@ def write_baseline(invocation: Invocation) -> int:
 def _run(
     invocation: Invocation, rewriter: ApplyFixes | AddNoqa | None, *, write: bool
 ) -> tuple[Result, Runner]:
+    settle_interrupted_runs(invocation)
     found = invocation.found
     with ProgressBar() as bar:
         runner = invocation.runner(bar.update)

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from sb3lint.cli import console
 from sb3lint.cli.invocation import Invocation
+from sb3lint.cli.recovery import settle_interrupted_runs
 from sb3lint.errors import UsageError
 from sb3lint.migrate import report, run
 from sb3lint.reports.diff import unified
 from sb3lint.reports.report import Report
 from sb3lint.sources.document import Document
-from sb3lint.sources.writing import WriteError, replace_file
+from sb3lint.sources.journal import replace_files
+from sb3lint.sources.writing import Replacement, WriteError
 
 _UNRELATED = ("--fix", "--baseline", "--changed-since", "--output-format", "--output-file")
 
@@ -23,10 +25,12 @@ def migrate(invocation: Invocation) -> int:
     invocation.refuse("--migrate", *_UNRELATED, "--statistics", "--select", "--ignore")
     if invocation.stdin_path:
         raise UsageError("--migrate works on a project's files, not on standard input")
+    settle_interrupted_runs(invocation)
+    paths = [Path(os.path.abspath(path)) for path in invocation.paths]
     migration = run.migrate(
         _read(invocation),
         lambda document: invocation.configuration.for_file(str(document.path)).settings,
-        [Path(os.path.abspath(path)) for path in invocation.paths if os.path.isdir(path)],
+        [path for path in paths if path.is_dir()],
     )
     names = Report((), lambda _: None, invocation.base, 0)
 
@@ -39,7 +43,7 @@ def migrate(invocation: Invocation) -> int:
         diffs = (unified(r.before, r.after, label(r.after.path), color) for r in migration.rewrites)
         console.write_bytes(sys.stdout, "".join(diffs).encode("utf-8", "surrogateescape"))
     else:
-        _write(migration.rewrites)
+        _write(migration, report.render(migration, label, written=True, color=False), paths)
     stream = sys.stderr if preview else sys.stdout
     color = console.wants_color(invocation.flags.color, stream)
     console.write_text(stream, report.render(migration, label, written=not preview, color=color))
@@ -58,15 +62,9 @@ def _read(invocation: Invocation) -> list[Document]:
         raise UsageError(f"{error.filename}: {error.strerror}; nothing was migrated") from None
 
 
-def _write(rewrites: Sequence[run.Rewrite]) -> None:
-    written: list[run.Rewrite] = []
+def _write(migration: run.Migration, text: str, named: Sequence[Path]) -> None:
+    files = [Replacement(r.before.path, r.before.data, r.after.data) for r in migration.rewrites]
     try:
-        for rewrite in rewrites:
-            replace_file(rewrite.before.path, rewrite.before.data, rewrite.after.data)
-            written.append(rewrite)
-    except BaseException as error:
-        for rewrite in written:
-            replace_file(rewrite.before.path, rewrite.after.data, rewrite.before.data)
-        if isinstance(error, WriteError):
-            raise UsageError(f"{error}; nothing was migrated") from None
-        raise
+        replace_files(files, "migration", text, named)
+    except WriteError as error:
+        raise UsageError(f"{error}; nothing was migrated") from None

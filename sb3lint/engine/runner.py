@@ -115,10 +115,9 @@ class Runner:
                 change, error = outcome.change, outcome.error
                 if change and (change.path, change.after) not in tried:
                     tried.add((change.path, change.before))
-                    error = self._apply(change, write)
-                    if error is None:
-                        changed = True
-                        changes[change.path] = _joined(changes.get(change.path), change)
+                    self._overlay[Path(change.path)] = change.after
+                    changed = True
+                    changes[change.path] = _joined(changes.get(change.path), change)
                 if error:
                     errors.append(error)
                     frozen.add(outcome.path)
@@ -128,9 +127,20 @@ class Runner:
             result, tasks = self._check(files, named)
             if not changed:
                 break
+        made = [changes[path] for path in sorted(changes)]
+        if write and made:
+            from sb3lint.engine.saving import save
+
+            made, refusals = save(made, self._workspace)
+            if refusals:
+                errors += refusals
+                for path in changes:
+                    del self._overlay[Path(path)]
+                self._look_again()
+                result, _ = self._check(files, named)
         self._cache.save()
         result.errors += errors
-        result.changes = [changes[path] for path in sorted(changes)]
+        result.changes = made
         return result.sort()
 
     def document(self, path: str) -> Document | None:
@@ -229,19 +239,6 @@ class Runner:
             if self._progress:
                 self._progress(done, len(tasks))
             yield outcome
-
-    def _apply(self, change: Change, write: bool) -> str | None:
-        """The reason, if it could not be done."""
-        if not write:
-            self._overlay[Path(change.path)] = change.after
-            return None
-        from sb3lint.sources.writing import WriteError, replace_file
-
-        try:
-            replace_file(Path(change.path), change.before, change.after)
-        except WriteError as error:
-            return str(error)
-        return None
 
 
 def _joined(earlier: Change | None, later: Change) -> Change:

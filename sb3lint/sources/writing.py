@@ -3,49 +3,112 @@
 from __future__ import annotations
 
 import os
+import secrets
 import shutil
-import tempfile
-from contextlib import suppress
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sb3lint.sources.document import Document
+
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 class WriteError(Exception):
     """The file was left as it was. The message is one line that names it and says why."""
 
 
+class Replacement(NamedTuple):
+    path: Path
+    old: bytes
+    new: bytes
+
+    @property
+    def target(self) -> Path:
+        return Path(os.path.realpath(self.path))
+
+    def check(self) -> None:
+        """Raise the `WriteError` that can be foreseen."""
+        if Document(self.path, self.old).is_broken_by(Document(self.path, self.new)):
+            raise WriteError(f"{self.path}: not written: the result would not parse")
+        with explained(self.path):
+            target = self.target
+            # A rename would succeed on a read-only file, and root may write to anything.
+            if not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
+                raise WriteError(f"{self.path}: not written: the file is read-only")
+            if not os.access(target.parent, os.W_OK):
+                raise WriteError(f"{self.path}: not written: its folder is read-only")
+            self._check_unchanged()
+
+    def stage(self, draft: Path, data: bytes) -> None:
+        """Make a new file that can take the target's place: it has the same mode and owner."""
+        with explained(self.path), open(draft, "xb", opener=_private) as stream:
+            _copy_attributes(self.target, draft)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+
+    def install(self, draft: Path) -> None:
+        with explained(self.path):
+            self._check_unchanged()
+            os.replace(draft, self.target)
+
+    def _check_unchanged(self) -> None:
+        if self.path.read_bytes() != self.old:
+            raise WriteError(f"{self.path}: not written: the file changed after it was read")
+
+
 def replace_file(path: Path, old: bytes, new: bytes) -> None:
     """Put `new` in place of `old`, keeping the file's mode and owner and any symlink to it."""
     if new == old:
         return
-    if Document(path, old).is_broken_by(Document(path, new)):
-        raise WriteError(f"{path}: not written: the result would not parse")
-    target = os.path.realpath(path)
-    try:
-        status = os.stat(target)
-        # A rename would succeed on a read-only file, and root may write to anything.
-        if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
-            raise WriteError(f"{path}: not written: the file is read-only")
-        descriptor, draft = tempfile.mkstemp(".tmp", ".sb3lint-", os.path.dirname(target))
+    replacement = Replacement(path, old, new)
+    replacement.check()
+    draft = replacement.target.with_name(f".sb3lint-{secrets.token_hex(4)}.tmp")
+    with signals_held():
         try:
-            with open(descriptor, "wb") as stream:
-                _copy_attributes(target, draft, status)
-                stream.write(new)
-                stream.flush()
-                os.fsync(descriptor)
-            if Path(target).read_bytes() != old:
-                raise WriteError(f"{path}: not written: the file changed after it was read")
-            os.replace(draft, target)
-        except BaseException:
+            replacement.stage(draft, new)
+            replacement.install(draft)
+        finally:
             with suppress(OSError):
-                os.unlink(draft)
-            raise
+                draft.unlink()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise WriteError(f"{path}: not written: {error.strerror or error}") from error
 
 
-def _copy_attributes(source: str, draft: str, status: os.stat_result) -> None:
+@contextmanager
+def signals_held() -> Iterator[list[int]]:
+    """Requests to stop take effect when the block ends. Until then they gather in the list."""
+    received: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in (getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)):
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                handlers[number] = signal.signal(number, lambda sent, _: received.append(sent))
+    try:
+        yield received
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _copy_attributes(source: Path, draft: Path) -> None:
+    status = source.stat()
     if hasattr(os, "chown"):
         # Only root can give a file away, but a member of its group can keep the group.
         for owner in (status.st_uid, -1):
