@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Context, Frame, Site
 from sb3lint.analysis.language import classes, functions
-from sb3lint.analysis.libraries import callbacks, presumed, protocols
+from sb3lint.analysis.libraries import callbacks, presumed, protocols, relevance
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Context, Frame, Site
 from sb3lint.analysis.values import (
     Arguments,
     Callback,

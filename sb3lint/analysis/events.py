@@ -8,16 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
-from sb3lint.analysis.sites import Site
+from sb3lint.analysis.domain.events import Construct as Construct
+from sb3lint.analysis.domain.events import Escape as Escape
+from sb3lint.analysis.domain.events import Event as Event
+from sb3lint.analysis.domain.events import Purpose as Purpose
+from sb3lint.analysis.domain.events import Unpack as Unpack
+from sb3lint.analysis.domain.events import Use as Use
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.values import (
     AnyEnv,
     Arguments,
     Callback,
     Env,
     Episode,
-    Exposure,
     Function,
     Instance,
     Model,
@@ -28,33 +32,6 @@ from sb3lint.analysis.values import (
     VecEnv,
 )
 from sb3lint.knowledge.schema import Symbol
-
-Purpose = Literal[
-    "array",
-    "predict",
-    "action",
-    "number",
-    "truth",
-    "key",
-    "mapping",
-    "part",
-    "type",
-    "shown",
-    "other",
-]
-
-
-@dataclass(eq=False)
-class Event:
-    site: Site
-    exposure: Exposure = field(default=Exposure(), init=False)
-    last_test: int = field(default=0, init=False)
-    """These two are as the store had them."""
-
-    @property
-    def subject(self) -> Value | None:
-        """The value whose doubts it shares."""
-        return None
 
 
 @dataclass(eq=False)
@@ -102,40 +79,6 @@ class Access(Event):
     @property
     def subject(self) -> Value | None:
         return self.owner
-
-
-@dataclass(eq=False)
-class Unpack(Event):
-    """A tracked value is unpacked. The site is the target."""
-
-    value: Value
-    count: int
-    starred: bool
-    parts: Sequence[Value]
-
-    @property
-    def subject(self) -> Value | None:
-        return self.value
-
-
-@dataclass(eq=False)
-class Use(Event):
-    """A tracked value is used for a purpose."""
-
-    value: Value
-    purpose: Purpose
-    key: Value | None = None
-
-    @property
-    def subject(self) -> Value | None:
-        return self.value
-
-
-@dataclass(eq=False)
-class Escape(Event):
-    """An env, a model or a callback is handed to code that the analysis does not follow."""
-
-    value: Instance
 
 
 @dataclass(eq=False)
@@ -326,17 +269,6 @@ class Predict(ModelUse):
 @dataclass(eq=False)
 class Save(ModelUse):
     path: str
-
-
-@dataclass(eq=False)
-class Construct(Event):
-    """An instance of a project class is complete."""
-
-    instance: Instance
-
-    @property
-    def subject(self) -> Value | None:
-        return self.instance.cls
 
 
 @dataclass(eq=False)

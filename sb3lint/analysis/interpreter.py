@@ -6,7 +6,11 @@ from collections.abc import Callable, Sequence
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.code import Arguments, Module
+from sb3lint.analysis.domain.core import NONE, Unknown, Value
+from sb3lint.analysis.domain.sites import Context, Frame, Site
+from sb3lint.analysis.domain.store import Store
 from sb3lint.analysis.language import (
     assignment,
     attributes,
@@ -17,6 +21,7 @@ from sb3lint.analysis.language import (
     expressions,
     functions,
     havoc,
+    hints,
     imports,
     loops,
     names,
@@ -24,9 +29,6 @@ from sb3lint.analysis.language import (
     switches,
 )
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Context, Frame, Site
-from sb3lint.analysis.store import Store
-from sb3lint.analysis.values import NONE, Arguments, Module, Unknown, Value
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Cell, Document
 
@@ -70,15 +72,16 @@ class Interpreter(Machine, cst.CSTVisitor):
     def attribute(self, owner: Value, name: str, site: Site) -> Value:
         return attributes.read(self, owner, name, site)
 
+    def refine(self, value: Value, annotation: cst.Annotation | None, site: Site) -> Value:
+        return hints.refine(self, value, annotation, site)
+
     def load(self, module: Module) -> None:
         if module.started or self._loading > _MAX_IMPORT_DEPTH:
             return
         module.started = True
         if module.document is None and module.path.suffix in (".py", ".ipynb"):
             module.document = self.project.document(module.path)
-        if module.document is None or not (
-            module is self.main or relevance.is_worth_reading(self, module)
-        ):
+        if module.document is None or not (module is self.main or self.focus.reads(module)):
             return
         # An import happens once, whichever path first needs it: it has a store of its own.
         saved = self.store, self.context, self.alive, self.detached, self.work
@@ -122,9 +125,7 @@ class Interpreter(Machine, cst.CSTVisitor):
                 for small in statement.body:
                     if self.alive:
                         small.visit(self)
-            elif isinstance(statement, _SKIPPABLE) and not relevance.is_worth_running(
-                self, statement
-            ):
+            elif isinstance(statement, _SKIPPABLE) and not self.focus.runs(statement):
                 havoc.skip_statement(self, statement)
             else:
                 statement.visit(self)

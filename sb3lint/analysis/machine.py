@@ -11,29 +11,28 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.events import Event, Purpose, Use
-from sb3lint.analysis.sites import Context, Frame, Site
-from sb3lint.analysis.store import Store
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Arguments, Class, Function, Module
+from sb3lint.analysis.domain.core import (
     NONE,
-    Arguments,
+    Bundle,
     Choice,
-    Class,
     Condition,
     Entries,
     Entry,
-    Function,
     Guards,
     Items,
-    Module,
     Mutable,
     Owner,
-    Turn,
     Unknown,
     Value,
     options,
 )
+from sb3lint.analysis.domain.events import Event, Purpose, Use
+from sb3lint.analysis.domain.focus import Focus
+from sb3lint.analysis.domain.library import Library
+from sb3lint.analysis.domain.sites import Context, Frame, Site
+from sb3lint.analysis.domain.store import Store
 from sb3lint.doubts import NO_DOUBTS
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
@@ -44,6 +43,9 @@ _MAX_WORK = 8_000
 
 class Machine(ABC):
     """One analysis of one file. Nothing in it outlives that, so the order of files is moot."""
+
+    libraries: Library
+    focus: Focus
 
     def __init__(self, document: Document, project: Project) -> None:
         self.project = project
@@ -60,8 +62,8 @@ class Machine(ABC):
         """The checked file's own top level is running."""
         self.detached = 0
         """In a function run without a caller: objects older than this may be in any state."""
-        self.gym_is_gymnasium = False
-        """The program has put Gymnasium in `sys.modules` under the name of `gym`."""
+        self.aliases: dict[str, str] = {}
+        """The packages that the program has put in `sys.modules` under another name."""
         self.doubts = NO_DOUBTS
         """Those that everything in the file shares."""
         self.bounds: dict[cst.CSTNode, tuple[Site, str]] = {}
@@ -98,7 +100,6 @@ class Machine(ABC):
         """In code that a switch turns off: envs and models older than this are unknown."""
         self.tested: list[Unknown] = []
         self.draws: list[Site] = []
-        self.last_turn: Turn | None = None
 
     @abstractmethod
     def evaluate(self, node: cst.BaseExpression) -> Value: ...
@@ -111,6 +112,10 @@ class Machine(ABC):
 
     @abstractmethod
     def attribute(self, owner: Value, name: str, site: Site) -> Value: ...
+
+    @abstractmethod
+    def refine(self, value: Value, annotation: cst.Annotation | None, site: Site) -> Value:
+        """`value`, or what the annotation promises if nothing else is known of it."""
 
     @abstractmethod
     def load(self, module: Module) -> None:
@@ -146,6 +151,13 @@ class Machine(ABC):
             for option in options(value):
                 if option.tracked:
                     self.emit(Use(site, option, purpose, key))
+
+    def show(self, values: Iterable[Value], site: Site) -> None:
+        """These are printed or the like, so it matters to the output that a tuple stays whole."""
+        for value in values:
+            for option in options(value) if value.tracked else ():
+                if isinstance(option, Bundle):
+                    self.use(option, "shown", site)
 
     def get(self, owner: Owner, key: str) -> Value | None:
         value = owner.slots.get(key)
@@ -192,9 +204,7 @@ class Machine(ABC):
 
     def assume(self, guards: Guards) -> None:
         self.store.assume(guards)
-        # A later join forgets facts, so what they say about an episode is written down now.
-        for core in {condition.turn.env.core for condition, _ in guards if condition.turn}:
-            self.store.set(core, "#episode", self.get(core, "#episode"))
+        self.libraries.on_assume(guards)
 
     def branch(self, arms: Iterable[Callable[[], Value]]) -> Value:
         """Run each arm from the current state, then go on from those that finish."""

@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 import libcst as cst
 
 from sb3lint.analysis import trust
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.entry_points import run_file
 from sb3lint.analysis.events import Event, Use
 from sb3lint.analysis.interpreter import Interpreter
-from sb3lint.analysis.sites import Site
+from sb3lint.analysis.libraries.catalogue import equip
 from sb3lint.analysis.values import Value, options
 from sb3lint.doubts import Doubts
 from sb3lint.project.versions import Versions
@@ -43,6 +44,7 @@ class Analysis:
         self._others: dict[Path, Analysis | None] = others or {document.path: self}
         self._variants = {self.versions: self}
         machine = Interpreter(document, project)
+        equip(machine)
         machine.watched = {node: [] for node in watched}
         run_file(machine)
         self.values = machine.watched

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Event
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Instance, Value
 from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.findings import Fix

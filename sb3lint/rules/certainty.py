@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import guarded
+from sb3lint.analysis.domain.choices import guarded
 from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (

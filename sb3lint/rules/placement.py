@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import libcst as cst
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Construct, Event, Hook
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import VecEnv
 from sb3lint.doubts import Doubts
 from sb3lint.findings import Finding, Fix, Related, Span

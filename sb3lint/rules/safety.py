@@ -11,9 +11,9 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Frame, Site
 from sb3lint.analysis.events import Construct, Event, Hook, Setup
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Frame, Site
 from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Fix

@@ -6,22 +6,13 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.events import Unpack
-from sb3lint.analysis.language import attributes, containers, hints, names, operators
-from sb3lint.analysis.libraries import results
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Arguments, External, Instance
+from sb3lint.analysis.domain.core import Items, Mutable, Unknown, Value, options
+from sb3lint.analysis.domain.events import Unpack
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import attributes, containers, names, operators
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    Arguments,
-    External,
-    Instance,
-    Items,
-    Mutable,
-    Unknown,
-    Value,
-    options,
-)
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
@@ -58,7 +49,7 @@ def _unpack(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: 
     elif isinstance(value, Instance) and value.cls and value.cls.is_record:
         parts = [m.get(value, name) or Unknown() for name in value.cls.fields]
     elif value.tracked:
-        parts = results.unpack(m, value, count, star is not None, site)
+        parts = m.libraries.unpack(value, count, star is not None, site)
         m.emit(Unpack(site, value, count, star is not None, parts or ()))
     if parts is not None and star is not None and len(parts) >= count - 1:
         end = len(parts) - (count - 1 - star)
@@ -74,7 +65,7 @@ def annotated(m: Machine, node: cst.AnnAssign) -> None:
         value = m.evaluate(node.value)
         # An object that is imported from outside the project is known only by its name.
         given = Unknown() if isinstance(value, External) and value.symbol is None else value
-        refined = hints.refine(m, given, node.annotation, m.site(node.target))
+        refined = m.refine(given, node.annotation, m.site(node.target))
         assign(m, node.target, value if refined is given else refined)
 
 

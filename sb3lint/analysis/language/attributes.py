@@ -4,33 +4,30 @@ from __future__ import annotations
 
 import posixpath
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import classes, havoc, imports
-from sb3lint.analysis.libraries import members, results
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    HOLE,
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import (
     Arguments,
     Class,
-    Const,
     External,
-    Function,
     Instance,
-    Items,
-    Locals,
     Method,
     Module,
-    Mutable,
-    Partial,
     Super,
+)
+from sb3lint.analysis.domain.core import (
+    HOLE,
+    Const,
+    Items,
+    Mutable,
     Text,
     Unknown,
     Value,
-    on_platform,
     options,
     string,
 )
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import classes, havoc, imports
+from sb3lint.analysis.machine import Machine
 
 _MAX_PARENTS = 8
 
@@ -53,30 +50,25 @@ def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
 
 
 def _read(m: Machine, owner: Value, name: str, site: Site) -> Value:
+    if (known := m.libraries.attribute(owner, name, site)) is not None:
+        return known
     if isinstance(owner, Text) or string(owner) is not None:
         return _of_text(owner, name, site)
-    if name == "metadata" and isinstance(owner, Unknown):
-        # An env that is not known says there what kind it is.
-        return on_platform(site)
     if isinstance(owner, Unknown):
         return m.get(owner, name) or owner.part(name)
+    if isinstance(owner, Instance):
+        return classes.attribute(m, owner, name, site)
     if isinstance(owner, External):
         if owner.symbol is not None:
-            members.note_factory_use(m, owner, name, site)
             return Method(owner, name) if name != "__name__" else Const(owner.symbol.name)
         return imports.external(m, f"{owner.name}.{name}", site, owner.origin)
-    if isinstance(owner, Instance):
-        return members.read(m, owner, name, site)
     if isinstance(owner, Module):
         return imports.member(m, owner, name, site)
-    if isinstance(owner, Mutable | Locals):
+    if isinstance(owner, Mutable):
         return Method(owner, name)
     if isinstance(owner, Super):
         return classes.inherited(m, owner, name, site)
-    if isinstance(owner, Class | Function | Partial):
-        members.note_factory_use(m, owner, name, site)
-        return classes.class_member(m, owner, name) if isinstance(owner, Class) else Unknown()
-    return results.attribute(m, owner, name, site)
+    return classes.class_member(m, owner, name) if isinstance(owner, Class) else Unknown()
 
 
 def _of_text(owner: Value, name: str, site: Site) -> Value:
@@ -107,7 +99,8 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
         if found is not None and found.setter is not None:
             m.call(Method(owner, name, found.setter), Arguments.of(site, value), site)
         else:
-            members.write(m, owner, name, value, site)
+            m.libraries.on_write(owner, name, value, site)
+            m.store.set(owner, name, value)
     elif isinstance(owner, External):
         m.patched.add(name)
     elif isinstance(owner, Module | Class):

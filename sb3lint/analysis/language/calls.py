@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis.language import classes, containers, functions, havoc, standard
-from sb3lint.analysis.libraries import arrays, constructors, makers, members, models, results
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
+from sb3lint.analysis.domain.code import (
     Arguments,
-    Choice,
     Class,
-    Const,
-    Entry,
     External,
     Function,
     Instance,
     Method,
-    Mutable,
     Partial,
-    Policy,
+)
+from sb3lint.analysis.domain.core import (
+    Choice,
+    Const,
+    Entry,
+    Mutable,
     Text,
     Unknown,
     Value,
-    on_platform,
 )
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import classes, containers, functions, havoc, standard
+from sb3lint.analysis.machine import Machine
 
 
 def call_expression(m: Machine, node: cst.Call) -> Value:
@@ -61,8 +59,8 @@ def call_expression(m: Machine, node: cst.Call) -> Value:
 def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
     if isinstance(callee, Choice):
         return m.each(callee, lambda option: call(m, option, m.narrowed(arguments), site))
-    if (declared := makers.declared_factory(m, callee, site)) is not None:
-        return declared
+    if (known := m.libraries.call(callee, arguments, site)) is not None:
+        return known
     if isinstance(callee, Unknown):
         return _call_unknown(m, callee, arguments, site)
     if isinstance(callee, External):
@@ -90,19 +88,13 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
     name, first = callee.member, arguments.first()
     if name == "get" and isinstance(first, Const) and callee.whole is not None:
         return callee.whole.part(first.kind)
-    if name == "predict" and isinstance(callee.whole, Policy):
-        return models.method(m, callee.whole.model, "predict", arguments, site)
-    if isinstance(name, str):
-        if (known := arrays.method_of_unknown(m, callee, name, site)) is not None:
-            return known
-        results.note_unknown_receiver(m, name, arguments, site)
     root = callee
     while root.whole is not None and root.maker is None:
         root = root.whole
     if name in ("error", "exit") and root.maker == "argparse.ArgumentParser":
         return standard.FUNCTIONS["sys.exit"](m, arguments, site)
     if name in standard.LOGGING_METHODS:
-        results.note_shown(m, arguments.values(), site)
+        m.show(arguments.values(), site)
         return Unknown()
     by = "builtins" if name in standard.KEEPING_METHODS else root.maker
     result = havoc.opaque_call(m, arguments, callee.why, site, callee, by=by)
@@ -111,24 +103,11 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
 
 
 def _call_external(m: Machine, callee: External, arguments: Arguments, site: Site) -> Value:
-    if callee.name.endswith(".register_policy"):
-        m.patched.add("policy_aliases")
     if model := standard.FUNCTIONS.get(callee.name):
         return model(m, arguments, site)
-    found = (
-        arrays.function(m, callee.name, arguments, site)
-        or makers.third_party(m, callee, arguments, site)
-        or constructors.call(m, callee, arguments, site)
-    )
-    if found is not None:
-        return found
     why = f"comes from `{callee.name.removeprefix('builtins.')}`, which is outside the project"
-    if callee.name.startswith(
-        ("gym.envs.registry", "gymnasium.envs.registry", "gymnasium.registry")
-    ):
-        return on_platform(site)
     if callee.name.startswith(standard.HARMLESS):
-        results.note_shown(m, arguments.values(), site)
+        m.show(arguments.values(), site)
         result = havoc.opaque_result(arguments, why, site)
     else:
         result = havoc.opaque_call(m, arguments, why, site, by=callee.name)
@@ -137,18 +116,11 @@ def _call_external(m: Machine, callee: External, arguments: Arguments, site: Sit
 
 
 def _call_method(m: Machine, method: Method, arguments: Arguments, site: Site) -> Value:
-    receiver = method.receiver
-    if isinstance(receiver, Instance) and receiver.tracked:
-        return members.call(m, receiver, method, arguments, site)
+    receiver, name = method.receiver, method.name
     if method.function is not None:
         return functions.call(m, method.function, arguments, site, receiver)
-    if isinstance(receiver, Instance) and receiver.symbol and method.name == "__init__":
-        constructors.initialise(m, receiver, receiver.symbol, arguments, site)
-        return NONE
     if isinstance(receiver, Mutable):
-        return containers.method(m, receiver, method.name, arguments, site)
+        return containers.method(m, receiver, name, arguments, site)
     if isinstance(receiver, Const | Text):
-        return standard.text_method(receiver, method.name, arguments, site)
-    if isinstance(receiver, External | Class):
-        return constructors.call_on_class(m, receiver, method.name, arguments, site)
-    return results.call(m, receiver, method.name, arguments, site)
+        return standard.text_method(receiver, name, arguments, site)
+    return havoc.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)

@@ -7,36 +7,35 @@ from dataclasses import replace
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import agreed, transform
-from sb3lint.analysis.events import Construct
-from sb3lint.analysis.language import functions, havoc, hints, imports
-from sb3lint.analysis.libraries import constructors, presumed
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
+from sb3lint.analysis.domain.choices import agreed, transform
+from sb3lint.analysis.domain.code import (
     Arguments,
     Class,
-    Const,
-    Entries,
     External,
     Function,
     Instance,
-    Items,
     Method,
-    Mutable,
     Scope,
     Super,
+)
+from sb3lint.analysis.domain.core import (
+    NONE,
+    Const,
+    Entries,
+    Items,
+    Mutable,
     Unknown,
     Value,
-    instance_type,
     is_none,
     options,
 )
+from sb3lint.analysis.domain.events import Construct
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import functions, havoc, imports
+from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
 
 _RECORD_DECORATORS = ("dataclasses.dataclass", "attr.s", "attr.define", "attrs.define")
-_SPACES = ("observation_space", "action_space")
 
 
 class Unsettled(Unknown):
@@ -96,19 +95,19 @@ def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Val
 
 
 def _construct(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Instance:
-    instance = instance_type(cls.symbol, cls)(site, cls.symbol, cls)
+    instance = (m.libraries.instance_type(cls) or Instance)(site, cls.symbol, cls)
     cls.instances.append(instance)
-    constructors.prepare(m, instance)
+    m.libraries.on_create(instance)
     initialiser = cls.method("__init__")
     if any(each.is_record for each in cls.mro) and "__init__" not in cls.scope.slots:
         _fill_record(m, instance, cls, arguments, site)
     elif initialiser is not None:
         functions.call(m, initialiser, arguments, site, instance)
     elif cls.symbol is not None:
-        constructors.initialise(m, instance, cls.symbol, arguments, site)
+        m.call(Method(instance, "__init__", inherited=True), arguments, site)
     else:
         havoc.opaque_call(m, arguments, "", site)
-    presumed.complete(m, instance)
+    m.libraries.on_complete(instance)
     if instance.tracked:
         m.emit(Construct(site, instance))
     return instance
@@ -139,9 +138,7 @@ def _annotated_field(m: Machine, cls: Class, name: str) -> Value | None:
     outer = m.context
     m.context = at.context._replace(frame=replace(at.frame, depth=outer.frame.depth + 4))
     too_deep = m.context.frame.depth >= functions.MAX_DEPTH
-    found = (
-        Unknown() if too_deep else hints.refine(m, Unknown(), at.node.annotation, m.site(at.node))
-    )
+    found = Unknown() if too_deep else m.refine(Unknown(), at.node.annotation, m.site(at.node))
     m.context = outer
     return found if isinstance(found, Instance) else None
 
@@ -170,7 +167,7 @@ def unsettle(m: Machine, instance: Instance) -> None:
             m.store.set(value, "content", _without_constants(m.content(value)))
     for name in instance.cls.volatile:
         value = instance.slots.get(name)
-        if name not in _SPACES and not isinstance(value, Unsettled):
+        if name not in m.libraries.fixed_attributes and not isinstance(value, Unsettled):
             m.store.set(instance, name, Unsettled(name, value))
 
 
@@ -179,6 +176,27 @@ def _without_constants(content: Value) -> Value:
         return Unknown("is changed by other methods")
     kept = {k: e for k, e in content.entries.items() if not isinstance(e.value, Const | Mutable)}
     return Entries(kept, True, content.origin)
+
+
+def attribute(m: Machine, owner: Instance, name: str, site: Site) -> Value:
+    """`owner.name`, where no library has a say."""
+    found = member(m, owner, name, site)
+    if found is None and name == "__class__" and owner.cls is not None:
+        return owner.cls
+    if found is not None:
+        if found.tracked:
+            m.libraries.on_read(found, site)
+        return found
+    forwarder = owner.cls.method("__getattr__") if owner.cls else None
+    if forwarder is not None:
+        return functions.call(m, forwarder, Arguments.of(site, Const(name)), site, owner)
+    if (owner, name) not in m.memo:
+        unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
+        unknown.member = name
+        if name == "__class__":
+            unknown.about = frozenset({owner})
+    result: Value = m.memo[owner, name]
+    return result
 
 
 def member(m: Machine, instance: Instance, name: str, site: Site) -> Value | None:
@@ -191,7 +209,7 @@ def member(m: Machine, instance: Instance, name: str, site: Site) -> Value | Non
         value = cls.find(name)
         if value is not None:
             value = transform(m.store.live(value), lambda v: _bound(m, v, instance, site))
-        elif name in cls.volatile and name not in _SPACES:
+        elif name in cls.volatile and name not in m.libraries.fixed_attributes:
             return _settle(m, instance, name, Unsettled(name, None), site)
         else:
             value = _annotated_field(m, cls, name)
@@ -213,7 +231,7 @@ def _settle(m: Machine, instance: Instance, name: str, marker: Unsettled, site: 
     if key in m.memo or cls is None:
         return m.memo.get(key) or marker
     m.memo[key] = marker
-    if not _is_driven(cls, name, site):
+    if not m.focus.uses_attribute(name, site, cls):
         return marker
     found = options(marker.initial)
     for method in dict.fromkeys(b for each in cls.mro for b in each.outline.builders.get(name, ())):
@@ -235,12 +253,6 @@ def _settle(m: Machine, instance: Instance, name: str, marker: Unsettled, site: 
         settled.doubts |= {Doubt.ASSIGNED_ELSEWHERE}
     result: Value = m.memo[key]
     return result
-
-
-def _is_driven(cls: Class, name: str, site: Site) -> bool:
-    """Only an attribute that has methods called on it is worth the work."""
-    documents = {site.document, *(each.origin.document for each in cls.mro)}
-    return any(name in syntax.driven(document, None) for document in documents)
 
 
 def class_member(m: Machine, cls: Class, name: str) -> Value:

@@ -8,45 +8,33 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.choices import add_way, choose, contradict, transform
-from sb3lint.analysis.libraries import episodes
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.store import Mark
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import add_way, choose, contradict, transform
+from sb3lint.analysis.domain.code import (
+    External,
+    Instance,
+)
+from sb3lint.analysis.domain.core import (
     FALSE,
     HOLE,
     NO_GUARDS,
-    OUTCOMES,
     PLATFORM,
     TRUE,
-    Bundle,
     Choice,
-    Class,
     Condition,
     Const,
     Count,
     Entries,
-    External,
-    Flags,
-    Function,
+    Formula,
     Guards,
-    Info,
-    Instance,
     Items,
-    Memory,
-    Method,
-    Module,
-    Partial,
-    Result,
     Text,
     Unknown,
     Value,
-    Workers,
     truth_value,
 )
-
-_ALWAYS_TRUE = (Bundle, Class, Function, Memory, Method, Module, Partial, Workers)
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.store import Mark
+from sb3lint.analysis.machine import Machine
 
 
 @dataclass(slots=True)
@@ -73,15 +61,15 @@ class Test:
         for unknown in self.unknowns:
             m.store.note_test_of(unknown.condition.subjects)
             for subject in unknown.about:
-                if isinstance(subject, Flags):
-                    subject.turn.flags_lost = True
-                elif subject.tracked and not isinstance(subject, Info):
+                if isinstance(subject, Formula):
+                    subject.lose_track()
+                elif subject.tracked and not subject.survives_tests:
                     m.store.note_test_of([subject])
         controls = m.context.controls + tuple(
             c for c in self.conditions if c is not m.is_main.condition
         )
         m.context = m.context._replace(controls=controls, speculative=speculative)
-        episodes.notice(m, self.conditions, self.site)
+        m.libraries.on_test(self.conditions, self.site)
 
     def note_if_unread(self, m: Machine) -> None:
         if any(each is not m.is_main.condition and not _varies(each) for each in self.conditions):
@@ -114,7 +102,7 @@ class Test:
 def _varies(condition: Condition) -> bool:
     """It changes while the program runs, so it is no setting that another could go with."""
     values = (*condition.subjects, *condition.about)
-    return condition.turn is not None or any(isinstance(v, Count | Result) for v in values)
+    return condition.turn is not None or any(isinstance(v, Count) or v.is_transient for v in values)
 
 
 def _forget_since(m: Machine, mark: Mark) -> None:
@@ -173,8 +161,8 @@ def _implied(m: Machine, cases: dict[bool, list[Guards]], outcome: bool) -> Guar
 
 
 def _outcomes(m: Machine, value: Value) -> Iterable[tuple[bool, Guards]]:
-    if isinstance(value, Flags):
-        return [(each in value.true_when, value.turn.outcomes[each]) for each in OUTCOMES]
+    if isinstance(value, Formula):
+        return value.outcomes()
     known = _truth(value)
     if known is not None:
         return [(known, NO_GUARDS)]
@@ -200,7 +188,7 @@ def _truth(value: Value) -> bool | None:
         return None if sized else True
     if isinstance(value, External):
         return True if value.symbol else None
-    return True if isinstance(value, _ALWAYS_TRUE) else None
+    return value.is_always_true or None
 
 
 def as_boolean(m: Machine, value: Value, site: Site, *, negated: bool = False) -> Value:
@@ -208,19 +196,11 @@ def as_boolean(m: Machine, value: Value, site: Site, *, negated: bool = False) -
     m.use(value, "truth", site)
 
     def convert(option: Value) -> Value:
-        if isinstance(option, Flags):
-            when = frozenset(OUTCOMES) - option.true_when if negated else option.true_when
-            return Flags(option.turn, when, batched=False)
+        if isinstance(option, Formula):
+            return option.as_boolean(negated=negated)
         return choose((truth_value(way != negated), g) for way, g in _outcomes(m, option))
 
     return transform(m.content(value), convert)
-
-
-def combine_flags(left: Value, right: Value, *, either: bool) -> Flags | None:
-    if not (isinstance(left, Flags) and isinstance(right, Flags) and left.turn is right.turn):
-        return None
-    when = left.true_when | right.true_when if either else left.true_when & right.true_when
-    return Flags(left.turn, when, left.batched and right.batched)
 
 
 def boolean_operation(m: Machine, node: cst.BooleanOperation) -> Value:
@@ -228,11 +208,11 @@ def boolean_operation(m: Machine, node: cst.BooleanOperation) -> Value:
     start = len(m.tested)
     left = m.evaluate(node.left)
     site = m.site(node.left)
-    # Two flags of one step make one flag; evaluating the second early can do no harm.
-    right = m.evaluate(node.right) if isinstance(left, Flags) else None
-    if right is not None and (both := combine_flags(left, right, either=either)):
+    # Two formulas of one call make one; evaluating the second early can do no harm.
+    right = m.evaluate(node.right) if isinstance(left, Formula) else None
+    if isinstance(left, Formula) and right and (both := left.combined(right, either=either)):
         m.use(left, "truth", site)
-        return Flags(both.turn, both.true_when, batched=False)
+        return both.as_boolean()
     return short_circuit(
         m, test_of(m, left, site, start), left, lambda: right or m.evaluate(node.right), either
     )
@@ -244,7 +224,7 @@ def short_circuit(
     def arm(outcome: bool) -> Value:
         if outcome != either:
             return right()
-        is_flag = isinstance(left, Flags) or (isinstance(left, Unknown) and left.subjects)
+        is_flag = isinstance(left, Formula) or (isinstance(left, Unknown) and left.subjects)
         return (TRUE if either else FALSE) if is_flag else m.store.live(left)
 
     start = len(m.tested)

@@ -9,39 +9,26 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.choices import agreed, any_of, transform
-from sb3lint.analysis.language import havoc
-from sb3lint.analysis.libraries import results
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import agreed, any_of, transform
+from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Instance, Method
+from sb3lint.analysis.domain.core import (
     NONE,
-    Arguments,
-    Array,
     Bundle,
     Choice,
-    Class,
     Const,
     Entries,
     Entry,
-    External,
-    Function,
-    Info,
-    Instance,
     Items,
-    Locals,
-    Method,
-    Model,
     Mutable,
-    ResetPair,
     Unknown,
     Value,
-    instance_type,
     integer,
     options,
     string,
 )
-from sb3lint.knowledge import symbols
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import havoc
+from sb3lint.analysis.machine import Machine
 
 _MAX_ITEMS = 64
 SLICE = "slice"
@@ -130,7 +117,7 @@ def elements(m: Machine, value: Value, site: Site) -> Items:
     if isinstance(value, Entries):
         keys = tuple(_key_value(key, entry) for key, entry in value.entries.items())
         return Items("iterator", keys, None if value.open else len(keys))
-    if value.tracked and (row := results.row(m, value, site)):
+    if value.tracked and (row := m.libraries.element(value, site)):
         return Items("iterator", (row,), None)
     sample = Unknown(value.why, value.origin) if isinstance(value, Unknown) else Unknown()
     sample.about = value.about if isinstance(value, Unknown) else sample.about
@@ -148,13 +135,8 @@ def _sample(items: Items) -> Value:
 def _one_of(m: Machine, values: Sequence[Value], key: Value) -> Value:
     """What a container gives for a key that is not known."""
     values = [m.store.live(value) for value in values]
-    classes = [v.symbol for v in values if isinstance(v, External | Class)]
-    if len(classes) == len(values) > 1 and all(instance_type(c) is Model for c in classes):
-        # A table of algorithms is a menu: nothing says that each is meant for every env.
-        base = symbols.by_key("stable_baselines3.BaseAlgorithm")
-        return External("stable_baselines3.common.base_class.BaseAlgorithm", base)
-    if classes and len(classes) == len(values):
-        return any_of(values, frozenset({key}))
+    if values and all(isinstance(value, External | Class) for value in values):
+        return m.libraries.common_class(values) or any_of(values, frozenset({key}))
     if values and all(value.tracked for value in values):
         return agreed(values, "is one of several things in a container")
     if len(values) == 1 and not isinstance(values[0], Const | Mutable | Unknown):
@@ -193,23 +175,14 @@ def _item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
         return _index(m, owner, key, site)
     if isinstance(owner, Instance) and owner.cls and owner.cls.method("__getitem__"):
         return m.call(m.attribute(owner, "__getitem__", site), Arguments.of(site, key), site)
-    if (found := results.item(m, owner, key, site)) is not None:
+    if (found := m.libraries.item(owner, key, site)) is not None:
         return found
     if isinstance(owner, Unknown):
-        _note_index(m, key, site)
-        plain = isinstance(key, Const) and not isinstance(owner, Array)
+        plain = isinstance(key, Const) and not owner.is_array
         return owner.part(key.kind if plain else object())
     if isinstance(owner, External | Class):
         return owner if isinstance(owner, Class) or owner.symbol else _typing_form(owner)
     return Unknown()
-
-
-def _note_index(m: Machine, key: Value, site: Site) -> None:
-    """No array, list or dict takes the pair from `reset`, which holds a dict, as an index."""
-    for part in (key.items if isinstance(key, Items) else (key,)) if key.tracked else ():
-        for option in options(part):
-            if isinstance(option, ResetPair):
-                m.use(option, "key", site)
 
 
 def _typing_form(owner: External) -> Value:
@@ -273,21 +246,13 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
             _update(m, target, changed, certain=target is owner)
         elif isinstance(target, Method):
             m.patched.add(target.name)
-        elif isinstance(target, External) and (target.name, string(key)) == ("sys.modules", "gym"):
-            m.gym_is_gymnasium = isinstance(value, External) and value.name == "gymnasium"
-        elif isinstance(target, Locals):
-            m.memo["own local", string(key)] = True
-        elif target.tracked:
-            m.use(
-                target,
-                "mapping" if isinstance(target, Info) and string(key) else "other",
-                site,
-                key,
-            )
-        elif isinstance(target, Unknown):
-            _note_index(m, key, site)
+        elif isinstance(target, External) and target.name == "sys.modules":
+            if (alias := string(key)) and isinstance(value, External):
+                m.aliases[alias] = value.name
+        else:
+            m.libraries.on_store_item(target, key, value, site)
+        if isinstance(target, Unknown):
             target.parts.pop(key.kind, None)
-            results.store_in_array(m, target, key, value, site)
             havoc.havoc(m, [value], site, may_change=False)
 
 

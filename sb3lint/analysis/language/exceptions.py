@@ -7,28 +7,18 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import any_of
+from sb3lint.analysis.domain.choices import any_of
+from sb3lint.analysis.domain.code import Arguments, External, Instance
+from sb3lint.analysis.domain.core import NONE, Unknown, Value, is_none, options
+from sb3lint.analysis.domain.sites import Handler
+from sb3lint.analysis.domain.store import Path
 from sb3lint.analysis.language import assignment
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Handler
-from sb3lint.analysis.store import Path
-from sb3lint.analysis.values import (
-    NONE,
-    Arguments,
-    External,
-    Instance,
-    Unknown,
-    Value,
-    is_none,
-    options,
-)
 from sb3lint.doubts import Doubt
-from sb3lint.sources.walk import walk
 
 _Clause = cst.ExceptHandler | cst.ExceptStarHandler
 
 _PROBE_LENGTH = 3
-_RETRIED = frozenset({"envs", "get_attr", "predict", "render", "reset", "seed", "step"})
 _IMPLIED = {
     "BaseException": ("Exception",),
     "LookupError": ("KeyError", "IndexError"),
@@ -45,7 +35,7 @@ def _errors(node: cst.CSTNode | None) -> frozenset[str]:
     return frozenset(error for name in named for error in (name, *_IMPLIED.get(name, ())))
 
 
-def _is_way_round(clause: _Clause, body: cst.BaseSuite) -> bool:
+def _is_way_round(m: Machine, clause: _Clause, body: cst.BaseSuite) -> bool:
     """A catch-all around a whole program only reports the crash; a probe or a retry avoids it."""
     inside = list(syntax.statements(clause.body))
     last = next((n for n in reversed(inside) if isinstance(n, cst.BaseSmallStatement)), None)
@@ -57,7 +47,8 @@ def _is_way_round(clause: _Clause, body: cst.BaseSuite) -> bool:
     loops = any(isinstance(node, cst.For | cst.While) for node in tried)
     if not loops and sum(isinstance(n, cst.BaseSmallStatement) for n in tried) <= _PROBE_LENGTH:
         return True
-    return any(isinstance(n, cst.Attribute) and n.attr.value in _RETRIED for n in walk(clause.body))
+    used = syntax.names(m.context.frame.module.source, clause.body)
+    return not m.focus.fallible.isdisjoint(used.attributes)
 
 
 def try_statement(m: Machine, node: cst.Try | cst.TryStar) -> None:
@@ -67,7 +58,7 @@ def try_statement(m: Machine, node: cst.Try | cst.TryStar) -> None:
     handlers = {
         clause: Handler(_errors(clause.type), mark)
         for clause in clauses
-        if _is_way_round(clause, node.body)
+        if _is_way_round(m, clause, node.body)
     }
     m.context = outer._replace(handlers=(*outer.handlers, *reversed(handlers.values())))
     m.execute(node.body)

@@ -8,6 +8,7 @@ from typing import Any
 
 import libcst as cst
 
+from sb3lint.analysis.domain.core import HOLE, NONE, Const, Unknown, Value, pattern
 from sb3lint.analysis.language import (
     assignment,
     attributes,
@@ -19,9 +20,7 @@ from sb3lint.analysis.language import (
     names,
     operators,
 )
-from sb3lint.analysis.libraries import results
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.values import HOLE, NONE, Const, Unknown, Value, pattern
 
 
 def _name(m: Machine, node: cst.Name) -> Value:
@@ -55,7 +54,7 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     for part in node.parts:
         if isinstance(part, cst.FormattedStringExpression):
             value = m.evaluate(part.expression)
-            results.note_shown(m, [value], m.site(part))
+            m.show([value], m.site(part))
             pieces.append(HOLE if part.format_spec or part.conversion else pattern(value))
         elif isinstance(part, cst.FormattedStringText):
             pieces.append(part.value)

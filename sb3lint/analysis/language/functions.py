@@ -6,28 +6,21 @@ from collections.abc import Mapping, Sequence
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
-from sb3lint.analysis.choices import any_of
-from sb3lint.analysis.language import havoc, hints
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Frame, Site
-from sb3lint.analysis.values import (
-    NONE,
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.choices import any_of
+from sb3lint.analysis.domain.code import (
     Arguments,
     Class,
-    Entries,
     External,
     Function,
     Instance,
-    Items,
     Method,
-    Mutable,
     Scope,
-    Unknown,
-    Value,
-    VecEnv,
-    options,
 )
+from sb3lint.analysis.domain.core import NONE, Entries, Items, Mutable, Unknown, Value, options
+from sb3lint.analysis.domain.sites import Frame, Site
+from sb3lint.analysis.language import havoc
+from sb3lint.analysis.machine import Machine
 
 MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24
@@ -144,7 +137,7 @@ def run(
 ) -> tuple[Value, Frame | None]:
     """The result of a call, and its frame if it was followed."""
     is_entry = isinstance(site.node, cst.FunctionDef | cst.Lambda) or always
-    matters = is_entry or relevance.is_worth_following(m, function, arguments, receiver, site)
+    matters = is_entry or m.focus.follows(function, arguments, receiver, site)
     shape = _shape(m, function, arguments, receiver)
     reason = _bound_reached(m, function, site, None if is_entry else shape)
     if reason and matters and any(each.tracked for each in (*arguments.values(), receiver or NONE)):
@@ -172,10 +165,9 @@ def run(
     if frame.yielded:
         is_manager = function.binding == "context"
         result = any_of(frame.yielded) if is_manager else Items("iterator", (*frame.yielded,), None)
-    elif not any(isinstance(v, VecEnv) for given in arguments.values() for v in options(given)):
-        # A function that is annotated for single envs is often applied to a VecEnv as well.
+    elif not any(map(m.libraries.defies_annotations, arguments.values())):
         result = _as_annotated(m, function, result, frame)
-    if shape is not None and not relevance.matters(m, result):
+    if shape is not None and not m.focus.matters(result):
         m.idle_runs[shape] = m.idle_runs.get(shape, 0) + 1
     return result, frame
 
@@ -195,7 +187,7 @@ def _as_annotated(m: Machine, function: Function, result: Value, frame: Frame) -
         return result
     outer = m.context
     m.context = outer._replace(frame=frame, scope=function.closure)
-    result = hints.refine(m, result, node.returns, m.site(node.returns.annotation))
+    result = m.refine(result, node.returns, m.site(node.returns.annotation))
     m.context = outer
     return result
 
@@ -256,7 +248,7 @@ def _parameters(
         else:
             value = _default(m, function, param, arguments.open)
         if param.annotation is not None:
-            value = hints.refine(m, value, param.annotation, m.site(param.name))
+            value = m.refine(value, param.annotation, m.site(param.name))
         bound[name] = value
     if isinstance(params.star_arg, cst.Param):
         rest = tuple(given[len(positional) :])

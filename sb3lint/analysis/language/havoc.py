@@ -7,37 +7,34 @@ from collections.abc import Iterable
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.events import Escape
-from sb3lint.analysis.libraries import episodes
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import (
     Arguments,
-    Bundle,
     Class,
+    Function,
+    Instance,
+    Method,
+    Module,
+    Partial,
+    Scope,
+)
+from sb3lint.analysis.domain.core import (
+    NONE,
+    Bundle,
     Const,
     Entries,
     Entry,
-    Env,
-    Flags,
-    Function,
-    Instance,
+    Formula,
     Items,
-    Method,
-    Model,
-    Module,
     Mutable,
-    Partial,
-    Scope,
     Unknown,
     Value,
-    VecEnv,
-    is_none,
     options,
 )
+from sb3lint.analysis.domain.events import Escape
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.bystanders import is_bystander
 
@@ -66,8 +63,9 @@ class _Reach:
             if isinstance(option, Const | Unknown) or (option, may_change) in self._seen:
                 continue
             self._seen.add((option, may_change))
-            if isinstance(option, Flags):
-                option.turn.flags_lost |= depth > 0 or not isinstance(self._site.node, cst.Call)
+            if isinstance(option, Formula):
+                if depth > 0 or not isinstance(self._site.node, cst.Call):
+                    option.lose_track()
             elif isinstance(option, Instance):
                 self._object(option, depth, may_change)
             elif isinstance(option, Method | Function | Partial | Class | Module):
@@ -79,7 +77,7 @@ class _Reach:
 
     def _inside(self, values: Iterable[Value], depth: int, may_change: bool) -> None:
         for each in list(values) if depth < _MAX_DEPTH else ():
-            if not isinstance(each, Flags):
+            if not isinstance(each, Formula):
                 self.take(each, depth + 1, may_change)
 
     def _container(self, container: Value, depth: int, may_change: bool) -> None:
@@ -130,18 +128,7 @@ class _Reach:
         if may_change:
             m.store.expose(frozenset({instance}))
         m.emit(Escape(site, instance))
-        unseen = Unknown("was handed to code that the analysis does not follow", site)
-        if isinstance(instance, Env | VecEnv):
-            episodes.forget(m, instance)
-        for layer in instance.layers if isinstance(instance, VecEnv) else ():
-            for key in (
-                ("training", "norm_obs", "#statistics") if layer.is_a("VecNormalize") else ()
-            ):
-                m.store.set(layer, key, unseen)
-        if isinstance(instance, Model):
-            m.store.set(instance, "#learned", unseen)
-            if is_none(instance.slots.get("env")):
-                m.store.set(instance, "env", unseen)
+        m.libraries.on_escape(instance, site)
 
 
 def _doubted(value: Value) -> Value:
@@ -193,7 +180,7 @@ def opaque_result(
         for option in options(value):
             if isinstance(option, Unknown):
                 about |= option.about
-            elif isinstance(option, Instance | Bundle | Flags) and option.tracked:
+            elif isinstance(option, Instance | Bundle | Formula) and option.tracked:
                 about.add(option)
     given = (*arguments.values(), callee.whole if isinstance(callee, Unknown) else None)
     result.inputs = frozenset(each for each in given if type(each) is Unknown)
@@ -229,7 +216,7 @@ def skip_call(
     """A function of the project is not run. If it `matters`, it may use envs and models."""
     m.unfollowed.add(function.node)
     owner = receiver if isinstance(receiver, Instance) else None
-    for each in relevance.reach(function, owner.cls if owner else None):
+    for each in owner.cls.reach(function) if owner and owner.cls else [function]:
         used = syntax.names(each.origin.document, each.node)
         outer = _outer_values(each, used).values()
         _forget_outer_variables(m, each)
@@ -255,7 +242,7 @@ def skip_statement(m: Machine, statement: cst.CSTNode, *, partly_run: bool = Fal
     _forget_effects(m, used, list(filter(None, map(scope.find, used.reads))), owner, site)
     cls = owner.cls if owner else None
     for method in filter(None, map(cls.method, sorted(used.attributes))) if cls else ():
-        for each in relevance.reach(method, cls):
+        for each in cls.reach(method) if cls else ():
             _forget_effects(m, syntax.names(each.origin.document, each.node), (), owner, site)
     for name in used.bound:
         holder = scope.redirects.get(name, scope)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
-from sb3lint.analysis.choices import agreed
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.choices import agreed
+from sb3lint.analysis.domain.code import Class, External, Instance
+from sb3lint.analysis.domain.core import Unknown, Value
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import classes, names
-from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import Class, External, Instance, Model, Unknown, Value
 from sb3lint.doubts import Doubt
 
 _LONGEST_QUOTED = 200
@@ -18,15 +18,14 @@ _UNINFORMATIVE = frozenset({"Any", "bool", "dict", "float", "int", "list", "str"
 
 
 def refine(m: Machine, value: Value, annotation: cst.Annotation | None, site: Site) -> Value:
-    """`value`, or what the annotation promises if nothing else is known of it."""
     if annotation is None or type(value) is not Unknown:
         return value
     classes_named = _alternatives(annotation.annotation)
     if any(name in _UNINFORMATIVE for name in classes_named):
         return value
     found = [_instance(m, name, site) or value for name in classes_named]
-    if len(found) > 1 and all(isinstance(each, Model) for each in found):
-        return presumed.model(site)
+    if len(found) > 1 and (common := m.libraries.common_instance(found, site)):
+        return common
     result = agreed(found, "")
     if isinstance(result, Instance):
         result.doubts = result.doubts - {Doubt.WRAPPED} | {Doubt.ANNOTATED}
@@ -63,8 +62,8 @@ def _instance(m: Machine, name: str, site: Site) -> Instance | None:
             cls = m.attribute(cls, part, quiet)
     found: Instance | None = None
     if isinstance(cls, External) and cls.symbol:
-        found = presumed.instance_of(m, cls.symbol, site)
-    elif isinstance(cls, Class) and relevance.matters(m, cls):
+        found = m.libraries.annotated(cls.symbol, site)
+    elif isinstance(cls, Class) and m.focus.matters(cls):
         with m.aside(speculative=True):
             found = classes.detached_instance(m, cls, m.site(site.node))
         found.origin = site

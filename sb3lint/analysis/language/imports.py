@@ -8,47 +8,15 @@ from pathlib import Path
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.events import Named
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import External, Imported, Module
+from sb3lint.analysis.domain.core import Const, Unknown, Value, on_platform
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
-    Const,
-    External,
-    Imported,
-    Module,
-    Unknown,
-    Value,
-    on_platform,
-)
-from sb3lint.knowledge import symbols
-from sb3lint.knowledge.history import REMOVED_NAMES
-from sb3lint.knowledge.schema import Removal
-from sb3lint.knowledge.symbols import LIBRARIES
-from sb3lint.project.versions import Versions
 
-_NEVER_IN_PROJECT = frozenset({"numpy", "os", "sys", "time", "torch", "typing"})
-_CONSTANTS = {
-    "numpy.inf": Const(math.inf),
-    "numpy.Inf": Const(math.inf),
-    "math.inf": Const(math.inf),
-    "numpy.pi": Const(math.pi),
-    "math.pi": Const(math.pi),
-    "numpy.newaxis": NONE,
-}
+_NEVER_IN_PROJECT = frozenset({"os", "sys", "time", "typing"})
+_CONSTANTS = {"math.inf": Const(math.inf), "math.pi": Const(math.pi)}
 _PLATFORM_NAMES = ("__version__", "version", "VERSION", "current_process", "parent_process")
-
-
-def removal(name: str, versions: Versions) -> tuple[str, Removal] | None:
-    """The longest part of a dotted name that the project's libraries no longer have."""
-    version = versions.gymnasium if name.startswith("gymnasium") else versions.sb3
-    while name:
-        if name in REMOVED_NAMES:
-            gone = REMOVED_NAMES[name]
-            return (name, gone) if version.version >= gone.since else None
-        name = name.rpartition(".")[0]
-    return None
 
 
 def external(m: Machine, name: str, site: Site, origin: Site | None = None) -> Value:
@@ -57,17 +25,10 @@ def external(m: Machine, name: str, site: Site, origin: Site | None = None) -> V
         return _CONSTANTS[name]
     if name.endswith(_PLATFORM_NAMES) and name.rpartition(".")[2] in _PLATFORM_NAMES:
         return on_platform(site)
-    if m.gym_is_gymnasium and name.partition(".")[0] == "gym":
-        name = name.replace("gym", "gymnasium", 1)
-    symbol = symbols.lookup(name)
-    if name.partition(".")[0] in LIBRARIES:
-        m.emit(Named(site, name))
-        if gone := removal(name, m.versions):
-            m.raises("AttributeError" if isinstance(site.node, cst.Attribute) else "ImportError")
-            old, successor = gone[0], gone[1].successor
-            if successor:
-                symbol = symbols.lookup(successor + name[len(old) :]) or symbol
-    return External(name, symbol, origin or site)
+    if m.aliases and (top := name.partition(".")[0]) in m.aliases:
+        name = m.aliases[top] + name[len(top) :]
+    origin = origin or site
+    return m.libraries.external(name, site, origin) or External(name, None, origin)
 
 
 def module_at(m: Machine, path: Path) -> Module:
@@ -77,7 +38,8 @@ def module_at(m: Machine, path: Path) -> Module:
 
 
 def find(m: Machine, name: str, importer: Module, level: int = 0) -> Module | None:
-    if not level and name.partition(".")[0] in LIBRARIES | _NEVER_IN_PROJECT:
+    top = name.partition(".")[0]
+    if not level and (top in m.libraries.packages or top in _NEVER_IN_PROJECT):
         return None
     extra = tuple(dict.fromkeys((*importer.search_path, *m.main.search_path)))
     path = m.project.find_module(name, importer.path, level, extra)
@@ -132,9 +94,7 @@ def from_stars(m: Machine, module: Module, name: str, site: Site) -> Value | Non
 
 def _from_star(m: Machine, source: Value, name: str, site: Site) -> Value | None:
     if isinstance(source, External):
-        dotted = f"{source.name}.{name}"
-        known = symbols.lookup(dotted) or dotted in symbols.MODULES
-        return External(dotted, symbols.lookup(dotted), source.origin) if known else None
+        return m.libraries.starred(source, name)
     if not isinstance(source, Module):
         return None
     m.load(source)

@@ -4,47 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import conditions
-from sb3lint.analysis.libraries import members
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    Action,
-    Array,
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Class, External, Function, Instance, Method, Partial
+from sb3lint.analysis.domain.core import (
+    ARRAY,
     Bundle,
-    Class,
     Const,
-    Count,
     Entries,
-    Env,
-    External,
-    Flags,
-    Function,
-    Info,
-    Instance,
+    Formula,
     Items,
-    Method,
-    Observation,
-    Partial,
-    Policy,
-    Reward,
-    Space,
     Unknown,
     Value,
-    VecEnv,
-    Workers,
-    instance_type,
     on_platform,
     truth_value,
-    unknown_about,
 )
-from sb3lint.knowledge import symbols
-from sb3lint.knowledge.schema import Symbol
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import conditions
+from sb3lint.analysis.machine import Machine
 
-_ARRAY = "numpy.ndarray"
 _CONCRETE = frozenset(
-    {_ARRAY, *(f"builtins.{n}" for n in "bool dict float int list set str tuple".split())}  # noqa: SIM905
+    {ARRAY, *(f"builtins.{n}" for n in "bool dict float int list set str tuple".split())}  # noqa: SIM905
 )
 
 
@@ -57,7 +36,7 @@ def _ask(m: Machine, value: Value, key: object, answer: Callable[[Value], bool |
             return truth_value(known)
         if (option, key) not in m.memo:
             result = m.memo[option, key] = conditions.computed_from([option])
-            if option.tracked and not isinstance(option, Flags):
+            if option.tracked and not isinstance(option, Formula):
                 result.about |= {option}
         found: Value = m.memo[option, key]
         return found
@@ -70,15 +49,7 @@ def _builtin_type(value: Value) -> str | None:
         return f"builtins.{type(value.value).__name__}"
     if isinstance(value, Items) and value.form in ("tuple", "list", "set"):
         return f"builtins.{value.form}"
-    if isinstance(value, Entries) or (isinstance(value, Info) and not value.batched):
-        return "builtins.dict"
-    if isinstance(value, Info):
-        from_workers = value.turn.env.core.is_a("SubprocVecEnv")
-        return "builtins.tuple" if from_workers else "builtins.list"
-    if isinstance(value, Bundle):
-        return "builtins.tuple"
-    is_array = isinstance(value, Flags | Action | Reward) and value.batched
-    return _ARRAY if is_array else None
+    return "builtins.dict" if isinstance(value, Entries) else value.python_type
 
 
 def is_instance(m: Machine, value: Value, classes: Value, site: Site) -> Value:
@@ -86,69 +57,40 @@ def is_instance(m: Machine, value: Value, classes: Value, site: Site) -> Value:
     listed = classes.items if isinstance(classes, Items) and classes.exact else (classes,)
 
     def answer(option: Value) -> bool | None:
-        answers = [_is_instance(option, cls) for cls in listed]
+        answers = [_is_instance(m, option, cls) for cls in listed]
         return True if True in answers else None if None in answers else False
 
     return _ask(m, value, tuple(cls.kind for cls in listed), answer)
 
 
-def _is_instance(value: Value, cls: Value) -> bool | None:
+def _is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
     if not isinstance(cls, Class | External):
         return None
     own = _builtin_type(value)
-    if isinstance(cls, External) and cls.symbol is None:
-        if cls.name not in _CONCRETE:
+    if isinstance(cls, External):
+        if cls.symbol is None and cls.name not in _CONCRETE:
             return None
         if own is not None:
             return own == cls.name or (own, cls.name) == ("builtins.bool", "builtins.int")
-        if isinstance(value, Observation | Array | Action | Flags):
-            return False if cls.name in ("builtins.tuple", "builtins.list") else None
-        return False if isinstance(value, Instance) and value.tracked else None
-    if own is not None:
-        return False
-    if isinstance(value, Space) and value.facts.kind and isinstance(cls, External) and cls.symbol:
-        return value.facts.kind == cls.symbol.name or cls.symbol.name == "Space"
+        return m.libraries.is_instance(value, cls)
     if not isinstance(value, Instance):
-        return None
-    inexact = value.presumed or getattr(value, "vague", False) or getattr(value, "made", False)
-    if isinstance(cls, Class):
-        if value.cls is not None and any(each.node is cls.node for each in value.cls.mro):
-            return True
-        related = not value.tracked or instance_type(cls.symbol, cls) is type(value)
-        return None if inexact and related else False
-    assert cls.symbol is not None
-    return _is_library_instance(value, cls.symbol, inexact)
-
-
-def _is_library_instance(value: Instance, symbol: Symbol, inexact: bool) -> bool | None:
-    if value.symbol is not None and value.symbol.is_a(symbol.key):
+        return None if own is None else False
+    if value.cls is not None and any(each.node is cls.node for each in value.cls.mro):
         return True
-    if value.tracked and instance_type(symbol) is not type(value):
-        return False
-    if isinstance(value, VecEnv) and symbol.name == "VecEnv":
-        return True
-    if isinstance(value, Env) and symbol.name == "Env" and value.package:
-        return value.package == symbol.package
-    return None if inexact or value.symbol is None or (value.cls and value.cls.opaque) else False
+    related = not value.tracked or m.libraries.instance_type(cls) is type(value)
+    return None if value.is_inexact and related else False
 
 
 def has_attribute(m: Machine, value: Value, name: str, site: Site) -> Value:
     m.use(value, "type", site)
-    is_library = isinstance(value, External) and value.name.partition(".")[0] in symbols.LIBRARIES
-    if is_library or isinstance(value, Policy):
+    if m.libraries.differs_by_version(value):
         return on_platform()
 
     def answer(option: Value) -> bool | None:
+        if (known := m.libraries.has_attribute(option, name)) is not None or option.tracked:
+            return hasattr((), name) if isinstance(option, Bundle) else known
         if isinstance(option, Instance):
-            return members.look_up(m, option, name).found
-        if isinstance(option, Bundle):
-            return hasattr((), name)
-        if isinstance(option, Flags | Info | Reward) and name in (
-            "__len__",
-            "__iter__",
-            "__getitem__",
-        ):
-            return option.batched or None
+            return option.has_own(name) or None
         return (
             hasattr(option.value, name) if isinstance(option, Const) and not option.value else None
         )
@@ -160,7 +102,11 @@ def is_callable(m: Machine, value: Value) -> Value:
     def answer(option: Value) -> bool | None:
         if isinstance(option, Function | Class | Partial | Method):
             return True
-        return False if isinstance(option, Const | Env | VecEnv | Items | Entries) else None
+        return (
+            False
+            if isinstance(option, Const | Items | Entries)
+            else m.libraries.is_callable(option)
+        )
 
     return _ask(m, value, "callable", answer)
 
@@ -192,15 +138,10 @@ def length(m: Machine, value: Value, site: Site) -> Value:
             size = len(option.parts)
         elif isinstance(option, Items):
             size = option.length
-        elif isinstance(option, Workers):
-            size = option.vec.size
         elif isinstance(option, Entries) and not option.open:
             size = len(option.entries)
-        elif isinstance(option, Flags | Info | Reward) and option.batched:
-            return Count(1)
-        elif isinstance(option, Observation) and option.is_whole and option.turn.is_reset:
-            # This is how shims tell an observation from the pair.
-            return unknown_about(option)
+        elif (known := m.libraries.length(option, site)) is not None:
+            return known
         if size is not None:
             return Const(size, site)
         return option.part("len") if type(option) is Unknown else Unknown()

@@ -8,32 +8,28 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis import relevance, syntax
-from sb3lint.analysis.choices import any_of
-from sb3lint.analysis.language import assignment, conditions, containers, havoc
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Loop, Pass
-from sb3lint.analysis.store import Mark, Path
-from sb3lint.analysis.values import (
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.choices import any_of
+from sb3lint.analysis.domain.code import Class, Function, Imported, Instance, Scope
+from sb3lint.analysis.domain.core import (
     NONE,
-    Class,
     Const,
     Count,
     Entries,
     Entry,
-    Flags,
-    Function,
-    Imported,
-    Instance,
+    Formula,
     Items,
     Mutable,
-    Scope,
     Text,
     Unknown,
     Value,
     number,
     options,
 )
+from sb3lint.analysis.domain.sites import Loop, Pass
+from sb3lint.analysis.domain.store import Mark, Path
+from sb3lint.analysis.language import assignment, conditions, containers, havoc
+from sb3lint.analysis.machine import Machine
 from sb3lint.sources.walk import walk
 
 _COUNTING = ("range", "endless", "enumerate")
@@ -88,7 +84,7 @@ def _may_matter(m: Machine, loop: Loop) -> bool:
     """Whether a branch that the first pass did not take may use an env or a model."""
     used = syntax.names(loop.frame.module.source, loop.node)
     values = filter(None, map(m.context.scope.find, used.reads))
-    return not relevance.VOCABULARY.isdisjoint(used.attributes) or any(
+    return not m.focus.vocabulary.isdisjoint(used.attributes) or any(
         value.tracked or isinstance(value, Function | Class | Imported) for value in values
     )
 
@@ -173,7 +169,7 @@ def while_loop(m: Machine, node: cst.While) -> None:
         nonlocal endless
         test = conditions.test(m, node.test)
         loop.cuts.extend(test.conditions)
-        endless &= list(test.ways) == [True] and not isinstance(test.value, Flags)
+        endless &= list(test.ways) == [True] and not isinstance(test.value, Formula)
         # A loop whose test is not known is taken to run at least once.
         if False in test.ways and (index > 0 or True not in test.ways):
             mark = m.store.mark()

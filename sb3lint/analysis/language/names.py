@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import builtins
 
-import libcst as cst
-
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import imports
-from sb3lint.analysis.libraries import episodes, presumed, results
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import External, Imported, Instance, Scope
+from sb3lint.analysis.domain.core import (
     FALSE,
     NONE,
     TRUE,
@@ -20,30 +15,20 @@ from sb3lint.analysis.values import (
     Choice,
     Const,
     Entries,
-    External,
-    Imported,
-    Instance,
     Items,
-    Model,
-    Module,
     Mutable,
-    Result,
-    Scope,
     Unknown,
     Value,
     options,
-    tick,
 )
-from sb3lint.doubts import Doubt
-from sb3lint.knowledge import symbols
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import imports
+from sb3lint.analysis.machine import Machine
 
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
 _BUILTINS = {
     name: External(f"builtins.{name}", None) for name in (*dir(builtins), "exit", "quit", "display")
 }
-_OTHER_TRAINERS = ("ray", "tianshou", "skrl", "torchrl", "tf_agents", "d3rlpy", "rl_games")
-"""They have classes named `PPO` or `Monitor` of their own."""
-_PASTED_MODULES = {"gym": "gymnasium", "gymnasium": "gymnasium", "np": "numpy"}
 
 
 def read(m: Machine, name: str, site: Site) -> Value:
@@ -64,20 +49,19 @@ def read(m: Machine, name: str, site: Site) -> Value:
     if isinstance(value, Const | Choice | Mutable) or value.tracked:
         value = _unless_changed_unseen(m, scope, name, value, site)
         if value.tracked:
-            episodes.note_read(m, value, site)
+            m.libraries.on_read(value, site)
     return value
 
 
 def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, site: Site) -> Value:
     """A variable that other functions can reach may not hold what this path left in it."""
     if scope.serial < m.detached and (
-        len(scope.history.get(name, ())) > 1 or isinstance(value, Result | Bundle)
+        len(scope.history.get(name, ())) > 1 or value.is_transient or isinstance(value, Bundle)
     ):
-        results.note_shown(m, [value], site)
+        m.show([value], site)
         return Unknown(f"`{name}` holds different things while the program runs", value.origin)
-    if scope.serial < m.detached and isinstance(value, Model) and _is_dead_code(m, site):
-        # Notebooks keep such functions for the algorithms that they have commented out.
-        return presumed.model(value.origin)
+    if scope.serial < m.detached and (other := m.libraries.outer_variable(value, site)):
+        return other
     if m.masked and any(_age(option) < m.masked for option in options(value) if option.tracked):
         return Unknown("was made for the other setting of a switch", value.origin)
     if isinstance(value, Const) and (scope.parent is None or scope.captured):
@@ -87,15 +71,8 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
     return value
 
 
-def _is_dead_code(m: Machine, site: Site) -> bool:
-    *_, entry = site.stack()
-    node = entry.node
-    return isinstance(node, cst.FunctionDef) and not syntax.is_named(m.main.source, node.name.value)
-
-
 def _age(value: Value) -> int:
-    made = value.turn if isinstance(value, Result) else value
-    return getattr(made, "serial", 0) or (0 if isinstance(value, Items | Entries) else tick())
+    return 0 if isinstance(value, Items | Entries) else value.age
 
 
 def _unbound(m: Machine, name: str, site: Site) -> Value:
@@ -108,26 +85,9 @@ def _unbound(m: Machine, name: str, site: Site) -> Value:
     if found is None:
         key = (module, name)
         if key not in m.memo:
-            m.memo[key] = _pasted(m, module, name, site) or Unknown(f"nothing binds `{name}` here")
+            m.memo[key] = m.libraries.unbound(name, site) or Unknown(f"nothing binds `{name}` here")
         found = m.memo[key]
     return found
-
-
-def _pasted(m: Machine, module: Module, name: str, site: Site) -> Value | None:
-    """A library name in a fragment that was pasted without its imports."""
-    symbol = symbols.bare_name(name)
-    if symbol is None and name not in _PASTED_MODULES:
-        return None
-    used = syntax.names(module.source, None)
-    imported = {dotted.partition(".")[0] for _, dotted in used.imports}
-    if module.stars or name in used.bound or not imported.isdisjoint(_OTHER_TRAINERS):
-        return None
-    if name != "np":
-        m.doubts |= {Doubt.UNIMPORTED}
-    if symbol is not None:
-        return External(f"{symbol.module}.{symbol.name}", symbol)
-    old_gym = name == "gym" and m.versions.sb3.version < (2,)
-    return External("gym" if old_gym else _PASTED_MODULES[name], None)
 
 
 def bind(m: Machine, name: str, value: Value, site: Site) -> None:
@@ -140,7 +100,7 @@ def bind(m: Machine, name: str, value: Value, site: Site) -> None:
                 m.objects_bound += scope.captured
                 scope.history.setdefault(name, set()).add(type(option))
         if name != "_":
-            episodes.note_stored(value, site)
+            m.libraries.on_store(value, site)
 
 
 def declare(m: Machine, name: str, *, is_global: bool) -> None:

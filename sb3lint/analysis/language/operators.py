@@ -10,44 +10,35 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import conditions
-from sb3lint.analysis.libraries import goals
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Class, External, Instance
+from sb3lint.analysis.domain.core import (
     FALSE,
     HOLE,
-    OUTCOMES,
     PLATFORM,
     TRUE,
     Array,
-    Batch,
     Bundle,
     Choice,
-    Class,
     Const,
     Count,
     Entries,
-    External,
-    Flags,
-    Info,
-    Instance,
+    Formula,
     Items,
-    Locals,
     Mutable,
-    Observation,
     Text,
     Unknown,
     Value,
     integer,
     is_none,
     number,
-    on_platform,
     pattern,
     string,
     truth_value,
 )
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.language import conditions
+from sb3lint.analysis.machine import Machine
 
 _Operation = Callable[[Any, Any], Any]
 
@@ -96,12 +87,8 @@ def binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Valu
 
 
 def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
-    if batch := goals.combined(left, right):
-        return batch
-    if name in ("BitOr", "BitAnd") and Flags in (type(left), type(right)):
-        return _flag_operation(m, left, right, site, either=name == "BitOr")
-    if name == "Add" and (both := conditions.combine_flags(left, right, either=True)):
-        return both
+    if (known := m.libraries.binary(name, left, right, site)) is not None:
+        return known
     if number(left) is not None and number(right) is not None:
         folded = _fold(name, number(left), number(right), site)
         folded.doubts = left.doubts | right.doubts
@@ -121,24 +108,13 @@ def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Val
         scalar = isinstance(other, Const) and (name == "Add" or integer(other) is None)
         if scalar or not (harmless and isinstance(side, Bundle)):
             m.use(side, "array", site)
-    is_array = any(isinstance(side, Array | Observation) for side in (left, right))
+    is_array = left.is_array or right.is_array
     result = Array() if is_array else conditions.computed_from((left, right))
     if name == "Add" and type(result) is Unknown and integer(right) == 1:
         counter = Count(-math.inf)
         counter.subjects, counter.about = result.subjects, result.about
         return counter
-    result.about |= {side for side in (left, right) if isinstance(side, Flags)}
-    return result
-
-
-def _flag_operation(m: Machine, left: Value, right: Value, site: Site, *, either: bool) -> Value:
-    if both := conditions.combine_flags(left, right, either=either):
-        return both
-    flags, other = (left, right) if isinstance(left, Flags) else (right, left)
-    if isinstance(other, Const) and bool(other.value) != either:
-        return flags
-    result = Unknown("mixes done flags with other values")
-    result.about = frozenset({flags})
+    result.about |= {side for side in (left, right) if isinstance(side, Formula)}
     return result
 
 
@@ -157,7 +133,7 @@ def _containers(name: str, left: Value, right: Value, site: Site) -> Value:
         return Mutable(Entries({**left.entries, **right.entries}, left.open or right.open, site))
     items, other = (left, right) if isinstance(left, Items) else (right, left)
     assert isinstance(items, Items)
-    if name == "Multiply" and not isinstance(other, Array | Observation | Items):
+    if name == "Multiply" and not (other.is_array or isinstance(other, Items)):
         times = integer(other)
         length = None if times is None or items.length is None else items.length * max(times, 0)
         exact = items.exact and length is not None and 0 < length <= _MAX_EXACT_ITEMS
@@ -181,21 +157,14 @@ def unary(m: Machine, node: cst.UnaryOperation) -> Value:
     if isinstance(node.operator, cst.Not):
         return conditions.as_boolean(m, value, m.site(node.expression), negated=True)
 
+    name, site = type(node.operator).__name__, m.site(node)
+
     def apply(option: Value) -> Value:
-        if isinstance(option, Batch):
-            return option
-        amount = number(option)
-        if isinstance(node.operator, cst.BitInvert):
-            if isinstance(option, Flags):
-                return Flags(option.turn, frozenset(OUTCOMES) - option.true_when, option.batched)
-        elif amount is not None:
-            return Const(-amount if isinstance(node.operator, cst.Minus) else amount, m.site(node))
-        if not isinstance(option, Array):
-            return conditions.computed_from([option])
-        negated = Array()
-        if option.numbers and isinstance(node.operator, cst.Minus):
-            negated.numbers = tuple(each and -each for each in option.numbers)
-        return negated
+        if (known := m.libraries.unary(name, option, site)) is not None:
+            return known
+        if name != "BitInvert" and (amount := number(option)) is not None:
+            return Const(-amount if name == "Minus" else amount, site)
+        return conditions.computed_from([option])
 
     return transform(value, apply)
 
@@ -213,30 +182,24 @@ def compare(m: Machine, name: str, *operands: Value, site: Site) -> Value:
     result = transform(
         left, lambda one: transform(right, lambda other: _compare(m, positive, one, other, site))
     )
-    if name == positive or isinstance(result, Batch):
+    if name == positive or (result.tracked and not isinstance(result, Formula | Choice)):
         return result
     return conditions.as_boolean(m, result, site, negated=True)
 
 
 def _compare(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
-    if name != "Is" and (batch := goals.combined(left, right)):
-        return batch
+    if name != "In" and isinstance(left, Const) and not isinstance(right, Const):
+        name, left, right = _MIRRORED[name], right, left
+    if (known := m.libraries.compare(name, left, right, site)) is not None:
+        return known
     if name == "In":
         return _contains(m, left, right, site)
-    if isinstance(left, Const) and not isinstance(right, Const):
-        name, left, right = _MIRRORED[name], right, left
-    if isinstance(left, Flags) and isinstance(right, Const) and right.value in (True, False):
-        if name == "LessThan" or (name == "GreaterThan" and right.value):
-            return _undecided(name, left, right)
-        true = right.value or name == "GreaterThan"
-        when = left.true_when if true else frozenset(OUTCOMES) - left.true_when
-        return Flags(left.turn, when, left.batched and name != "Is")
     if left is m.module_name and string(right) == "__main__":
         return m.is_main
     if number(right) is not None:
         m.use(left, "number", site)
     answer = _decide(name, left, right)
-    return _undecided(name, left, right) if answer is None else truth_value(answer)
+    return undecided(name, left, right) if answer is None else truth_value(answer)
 
 
 def _decide(name: str, left: Value, right: Value) -> bool | None:
@@ -264,22 +227,15 @@ def _decide(name: str, left: Value, right: Value) -> bool | None:
 
 def _is_definite_class(value: Value) -> bool:
     if isinstance(value, External):
-        abstract = value.symbol is not None and value.symbol.name == "BaseAlgorithm"
-        return not abstract and (value.symbol is not None or value.name.startswith("builtins."))
+        return not value.is_stand_in and (
+            value.symbol is not None or value.name.startswith("builtins.")
+        )
     return isinstance(value, Class)
 
 
 def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
-    if isinstance(container, Flags) and isinstance(item, Const) and item.value:
-        return Flags(container.turn, container.true_when, batched=False)
     if item is m.module_name:
         return m.is_main
-    is_library = isinstance(container, External) and container.name.startswith("gym")
-    if isinstance(container, Locals) or is_library:
-        # Whether a key is there depends on the library's version, and on the moment.
-        return on_platform()
-    if isinstance(container, Info) and string(item) is not None:
-        m.use(container, "mapping", site, item)
     if isinstance(container, Entries):
         m.use(item, "key", site)
         if isinstance(item, Const) and (item.value in container.entries or not container.open):
@@ -291,24 +247,24 @@ def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
     elif isinstance(container, Const) and (answer := _decide("In", item, container)) is not None:
         return truth_value(answer)
     if isinstance(item, Const):
-        return _undecided("Has", container, item)
-    return _undecided("In", item, container)
+        return undecided("Has", container, item)
+    return undecided("In", item, container)
 
 
-def _undecided(name: str, left: Value, right: Value) -> Unknown:
+def undecided(name: str, left: Value, right: Value) -> Unknown:
     """The same question about the same value gets the same unknown answer."""
     key = (name, _identity(right))
     if isinstance(left, Unknown) and key in left.parts:
         return left.parts[key]
     inside = left.items if isinstance(left, Items) else ()
     result = conditions.computed_from((left, right, *inside))
-    if name in ("LessThan", "GreaterThan") and getattr(left, "member", None) != "num_envs":
-        # A score that was computed from an env says nothing about what kind of env it is.
+    if name in ("LessThan", "GreaterThan") and not getattr(left, "tells_kind", False):
+        # A score that was computed from an object says nothing about what kind of object it is.
         result.about = frozenset(s for s in result.about if not isinstance(s, Instance))
     if name == "Has" and isinstance(left, Unknown):
         result.subjects = frozenset({left.part(_identity(right))})
     for side, other in ((left, right), (right, left)):
-        if isinstance(side, Flags | Instance):
+        if isinstance(side, Formula | Instance):
             result.about |= {side}
         if isinstance(side, Count):
             result.condition.limit = number(other)

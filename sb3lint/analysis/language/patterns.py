@@ -6,10 +6,8 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from sb3lint.analysis.choices import transform
-from sb3lint.analysis.language import assignment, conditions, inspection, operators
-from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.core import (
     FALSE,
     NONE,
     TRUE,
@@ -20,6 +18,8 @@ from sb3lint.analysis.values import (
     options,
     truth_value,
 )
+from sb3lint.analysis.language import assignment, conditions, inspection, operators
+from sb3lint.analysis.machine import Machine
 from sb3lint.sources.walk import walk
 
 

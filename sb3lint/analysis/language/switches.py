@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import libcst as cst
 
+from sb3lint.analysis.domain.core import Const, Unknown, Value, is_none, tick
 from sb3lint.analysis.language import conditions
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.values import Const, Unknown, Value, is_none, tick
 from sb3lint.doubts import Doubt
 
 

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from sb3lint.analysis.choices import transform
+import math
+
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.library import Library
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import havoc, operators
-from sb3lint.analysis.libraries import goals, results
+from sb3lint.analysis.language.standard import built_in
+from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
+    NONE,
     Action,
     Arguments,
     Array,
     Batch,
     Bundle,
+    Const,
+    External,
     Flags,
     Generator,
     Items,
@@ -36,6 +43,42 @@ _RESHAPING_METHODS = frozenset({"astype", "flatten", "ravel", "reshape", "to_num
 _GENERATORS = ("default_rng", "Generator", "Random", "RandomState")
 
 
+_CONSTANTS = {
+    "numpy.inf": Const(math.inf),
+    "numpy.Inf": Const(math.inf),
+    "numpy.pi": Const(math.pi),
+    "numpy.newaxis": NONE,
+}
+
+
+class Arrays(Library):
+    packages = frozenset({"numpy", "torch"})
+
+    def __init__(self, m: Machine) -> None:
+        self._m = m
+
+    def external(self, name: str, site: Site, origin: Site) -> Value | None:
+        return _CONSTANTS.get(name)
+
+    def call(self, callee: Value, arguments: Arguments, site: Site) -> Value | None:
+        if isinstance(callee, External):
+            return function(self._m, callee.name, arguments, site)
+        if isinstance(callee, Unknown) and isinstance(callee.member, str):
+            return method_of_unknown(self._m, callee, callee.member, site)
+        return None
+
+    def unary(self, operator: str, value: Value, site: Site) -> Value | None:
+        if not isinstance(value, Array):
+            return None
+        negated = Array()
+        if value.numbers and operator == "Minus":
+            negated.numbers = tuple(each and -each for each in value.numbers)
+        return negated
+
+    def on_store_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
+        store_in_array(owner, key, value)
+
+
 def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value | None:
     module, _, name = dotted.rpartition(".")
     if module in ("random", "numpy.random"):
@@ -49,7 +92,7 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
         m.use(first, "array", site)
         return transform(first, lambda value: _converted(name, value, arguments, site))
     if name in _REDUCING:
-        return results.reduced(m, first, site)
+        return built_in.reduced(m, first)
     if name in ("logical_or", "logical_and"):
         operator = "BitOr" if name == "logical_or" else "BitAnd"
         return operators.binary(m, operator, first, arguments.at(1) or Unknown(), site)
@@ -140,3 +183,15 @@ def method_of_unknown(m: Machine, callee: Unknown, name: str, site: Site) -> Val
         array.about = callee.about
         return array
     return None
+
+
+def store_in_array(array: Value, key: Value, value: Value) -> None:
+    """`array[key] = value`."""
+    if isinstance(array, Array):
+        array.numbers = None
+    if isinstance(array, Array) and array.zeros is not None:
+        first = key.items[0] if isinstance(key, Items) and key.form == "tuple" else key
+        if integer(first) == 0 and any(isinstance(v, Observation) for v in options(value)):
+            array.padding = value
+        else:
+            array.zeros = array.padding = None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Learn, LocalsRead
 from sb3lint.analysis.language import functions
 from sb3lint.analysis.libraries import episodes, models, normalizing, presumed, protocols
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
     TRAINED,

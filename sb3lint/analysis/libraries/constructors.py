@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Call, Handover
 from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import (
@@ -16,7 +17,6 @@ from sb3lint.analysis.libraries import (
     vec_envs,
 )
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
     TRAINED,

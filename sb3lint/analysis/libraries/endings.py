@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import contradict, guarded
+from sb3lint.analysis.domain.choices import contradict, guarded
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import (
     TRUNCATED,

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterable, Iterator
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import choose, contradict, guarded
+from sb3lint.analysis.domain.choices import choose, contradict, guarded
+from sb3lint.analysis.domain.sites import Pass, Site
 from sb3lint.analysis.events import FinalRead
 from sb3lint.analysis.libraries.endings import endings, is_derived, never_truncates, runs_for
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Pass, Site
 from sb3lint.analysis.values import (
     OUTCOMES,
     RUNNING,
@@ -33,6 +33,8 @@ from sb3lint.analysis.values import (
     options,
 )
 
+LAST_TURN = "last turn"
+
 
 def record(m: Machine, turn: Turn) -> None:
     core = turn.env.core
@@ -43,10 +45,16 @@ def record(m: Machine, turn: Turn) -> None:
     m.store.set(core, "#episode", standing or Episode(turn, RUNNING))
     m.store.set(core, "#latest", Episode(turn, RUNNING))
     m.store.set(core, "#noticed", None)
-    m.last_turn = turn
+    m.memo[LAST_TURN] = turn
     if not turn.is_reset and isinstance(turn.env, Env) and never_truncates(turn.env):
         turn.endings = frozenset({TERMINATED})
         m.assume(turn.outcomes[TERMINATED] - turn.outcomes[TRUNCATED])
+
+
+def write_down(m: Machine, guards: Guards) -> None:
+    """A later join forgets facts, so what they say about an episode is stored now."""
+    for core in {condition.turn.env.core for condition, _ in guards if condition.turn}:
+        m.store.set(core, "#episode", m.get(core, "#episode"))
 
 
 def forget(m: Machine, env: AnyEnv) -> None:

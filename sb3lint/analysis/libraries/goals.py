@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Arguments, Batch, Env, External, Method, Unknown, Value, VecEnv
 
 _REDUCTIONS = frozenset({"all", "any", "array_equal", "max", "mean", "min", "norm", "sum"})

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.choices import transform
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Access, MethodCall
 from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import (
@@ -22,7 +23,6 @@ from sb3lint.analysis.libraries import (
     vec_envs,
 )
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NO_PROTOCOL,
     NONE,
@@ -113,7 +113,7 @@ def _in_vec_env(m: Machine, vec: VecEnv, name: str) -> Lookup:
 
 def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     is_own = owner is site.frame.receiver and name not in spaces.NAMES and _is_own(owner, name)
-    if is_own or not owner.tracked:
+    if is_own:
         return _own_member(m, owner, name, site)
     found, holder = look_up(m, owner, name)
     m.emit(Access(site, owner, name, found, None if holder is owner else holder))
@@ -146,25 +146,12 @@ def _is_own(owner: Instance, name: str) -> bool:
 
 
 def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
-    found = classes.member(m, owner, name, site)
-    if found is None and name == "__class__" and owner.cls is not None:
-        return owner.cls
-    if found is not None:
-        if found.tracked:
-            episodes.note_read(m, found, site)
-        return found
-    forwarder = owner.cls.method("__getattr__") if owner.cls else None
-    if forwarder is not None:
-        return functions.call(m, forwarder, Arguments.of(site, Const(name)), site, owner)
     if name in _COUNTERS and isinstance(owner, Callback | Model):
         m.memo.setdefault((owner, name), Count(0))
-    if (owner, name) not in m.memo:
-        unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
-        unknown.member = name
-        if name in ("__class__", "num_envs"):
-            unknown.about = frozenset({owner})
-    result: Value = m.memo[owner, name]
-    return result
+    found = classes.attribute(m, owner, name, site)
+    if name == "num_envs" and isinstance(found, Unknown) and found is m.memo.get((owner, name)):
+        found.about, found.tells_kind = frozenset({owner}), True
+    return found
 
 
 def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value | None:
@@ -234,7 +221,6 @@ def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> N
     if owner.tracked and not (isinstance(owner, Env) and owner is site.frame.receiver):
         note_write(m, owner, name, value, site)
     episodes.note_stored(value, site)
-    m.store.set(owner, name, value)
     if name in (*_STATISTICS, "training"):
         normalizing.note_managed(owner, site)
     if isinstance(owner, Env) and owner.core.runner and site.frame.receiver not in owner.layers:

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from sb3lint.analysis import trust
-from sb3lint.analysis.choices import transform
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Evaluate, Learn, Load, Predict, Save, Setup
 from sb3lint.analysis.libraries import (
     callbacks,
@@ -22,7 +23,6 @@ from sb3lint.analysis.libraries import (
     vec_envs,
 )
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     FALSE,
     NONE,
@@ -206,7 +206,7 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     m.use(given, "predict", site)
     given = transform(given, lambda each: each.parts[0] if isinstance(each, ResetPair) else each)
     observed = [each for each in options(given) if isinstance(each, Observation)]
-    turn = observed[0].turn if observed else m.last_turn
+    turn = observed[0].turn if observed else m.memo.get(episodes.LAST_TURN)
     in_step = turn is not None and (observed or (turn.site.loop and site.within(turn.site.loop)))
     crosses = bool(
         turn and in_step and episodes.crosses_episodes(m, arguments.get("state"), turn.env)

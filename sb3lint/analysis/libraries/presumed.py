@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NO_PROTOCOL,
     Env,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from sb3lint.analysis.choices import agreed, transform
+from sb3lint.analysis.domain.choices import agreed
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Access
-from sb3lint.analysis.language import conditions, havoc
+from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, stepping
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     Action,
     Arguments,
@@ -24,6 +24,7 @@ from sb3lint.analysis.values import (
     Method,
     NoEnv,
     Observation,
+    ResetPair,
     Space,
     StepResult,
     Unknown,
@@ -94,6 +95,8 @@ def item(m: Machine, owner: Value, key: Value, site: Site) -> Value | None:
         m.use(owner, "mapping" if string(key) is not None else "array", site, key)
         return unknown_about(owner, "comes from an info dict")
     if not owner.tracked:
+        if isinstance(owner, Unknown):
+            _note_index(m, key, site)
         return None
     is_flag = isinstance(owner, Flags) and string(key) is not None
     m.use(owner, "mapping" if is_flag else "array", site, key)
@@ -123,6 +126,8 @@ def _item_of_bundle(m: Machine, owner: Bundle, key: Value, site: Site) -> Value:
 
 
 def attribute(m: Machine, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Locals):
+        return Method(owner, name)
     if isinstance(owner, Bundle) and not hasattr((), name):
         m.use(owner, "array", site)
         m.raises("AttributeError")
@@ -178,9 +183,8 @@ def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Sit
     return havoc.opaque_call(m, arguments, f"comes from `{name}`, which is not followed", site)
 
 
-def as_number(m: Machine, value: Value, site: Site) -> Value:
+def as_number(m: Machine, value: Value, site: Site) -> Value | None:
     """`int(value)` or `float(value)`."""
-    m.use(value, "number", site)
     if isinstance(value, Batch):
         return value
     if isinstance(value, Bundle):
@@ -189,36 +193,24 @@ def as_number(m: Machine, value: Value, site: Site) -> Value:
         return Flags(value.turn, value.true_when, batched=False)
     if isinstance(value, Action):
         return Action(site, False, value.space, value.by)
-    return conditions.computed_from([value])
+    return None
 
 
-def reduced(m: Machine, value: Value, site: Site) -> Value:
-    """`any(value)`, `all(value)`, `sum(value)` and the like."""
-
-    def reduce(option: Value) -> Value:
-        inside = option.items if isinstance(option, Items) else (option,)
-        flags = [each for each in inside if isinstance(each, Flags)]
-        if flags and all(
-            isinstance(e, Flags) and e.true_when == flags[0].true_when for e in inside
-        ):
-            return Flags(flags[0].turn, flags[0].true_when, batched=False)
-        result = conditions.computed_from(inside)
-        result.about |= set(flags)
-        return result
-
-    return transform(m.content(value), reduce)
+def _note_index(m: Machine, key: Value, site: Site) -> None:
+    """No array, list or dict takes the pair from `reset`, which holds a dict, as an index."""
+    for part in (key.items if isinstance(key, Items) else (key,)) if key.tracked else ():
+        for option in options(part):
+            if isinstance(option, ResetPair):
+                m.use(option, "key", site)
 
 
-def store_in_array(m: Machine, array: Unknown, key: Value, value: Value, site: Site) -> None:
-    """`array[key] = value`."""
-    if isinstance(array, Array):
-        array.numbers = None
-    if isinstance(array, Array) and array.zeros is not None:
-        first = key.items[0] if isinstance(key, Items) and key.form == "tuple" else key
-        if integer(first) == 0 and any(isinstance(v, Observation) for v in options(value)):
-            array.padding = value
-        else:
-            array.zeros = array.padding = None
+def store_item(m: Machine, owner: Value, key: Value, site: Site) -> None:
+    if isinstance(owner, Locals):
+        m.memo["own local", string(key)] = True
+    elif owner.tracked:
+        m.use(owner, "mapping" if isinstance(owner, Info) and string(key) else "other", site, key)
+    elif isinstance(owner, Unknown):
+        _note_index(m, key, site)
 
 
 def note_unknown_receiver(m: Machine, name: str, arguments: Arguments, site: Site) -> None:
@@ -228,14 +220,6 @@ def note_unknown_receiver(m: Machine, name: str, arguments: Arguments, site: Sit
         m.use(first, "predict", site)
     elif first is not None and name == "step":
         stepping.note_action(m, first, site)
-
-
-def note_shown(m: Machine, values: Iterable[Value], site: Site) -> None:
-    """These are printed or the like, so it matters to the output that a pair stays whole."""
-    for value in values:
-        for option in options(value) if value.tracked else ():
-            if isinstance(option, Bundle):
-                m.use(option, "shown", site)
 
 
 def is_bare_reset(value: Value) -> bool:

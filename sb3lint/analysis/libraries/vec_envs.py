@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sb3lint.analysis.choices import transform
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Factory, Handover, Vectorize
 from sb3lint.analysis.language import containers
 from sb3lint.analysis.libraries import (
@@ -18,7 +19,6 @@ from sb3lint.analysis.libraries import (
     stepping,
 )
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
     NONE,

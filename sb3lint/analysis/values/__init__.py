@@ -1,6 +1,6 @@
 """Everything that a value can be known to be."""
 
-from sb3lint.analysis.values.code import (
+from sb3lint.analysis.domain.code import (
     Arguments,
     Class,
     External,
@@ -13,7 +13,7 @@ from sb3lint.analysis.values.code import (
     Scope,
     Super,
 )
-from sb3lint.analysis.values.core import (
+from sb3lint.analysis.domain.core import (
     FALSE,
     HOLE,
     NO_GUARDS,
@@ -21,6 +21,7 @@ from sb3lint.analysis.values.core import (
     PLATFORM,
     TRUE,
     Array,
+    Bundle,
     Choice,
     Condition,
     Const,
@@ -80,7 +81,6 @@ from sb3lint.analysis.values.results import (
     TRUNCATED,
     Action,
     Batch,
-    Bundle,
     Episode,
     Flags,
     Info,

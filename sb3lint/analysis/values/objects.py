@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.code import Class, Instance
-from sb3lint.analysis.values.core import Const, Unknown, Value
+from sb3lint.analysis.domain.code import Class, Instance
+from sb3lint.analysis.domain.core import Const, Unknown, Value
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.schema import AlgorithmFacts, EnvFacts, SpaceFacts, Symbol
 
 if TYPE_CHECKING:
     from sb3lint.analysis.events import Hook
+
+
+_E = TypeVar("_E", bound=Instance)
 
 
 class Space(Value):
@@ -103,6 +106,32 @@ class Env(Instance):
         """The protocol, as far as the methods that decide it have been read."""
         return next((each.protocol for each in self.layers if each.protocol), NO_PROTOCOL)
 
+    @property
+    def is_inexact(self) -> bool:
+        return self.presumed or self.vague or self.made
+
+    @property
+    def likeness(self) -> object:
+        return tuple(
+            (e.cls, e.class_name, e.env_id, e.protocol, e.vague, e.doubts) for e in self.layers
+        )
+
+    def simplified(self) -> Env:
+        twin = super().simplified()
+        twin.inner = self.inner and self.inner.simplified()
+        twin.limits_changed, twin.render_mode = True, twin.render_mode and Unknown()
+        return twin
+
+    def blurred(self) -> Env:
+        found = Env(self.origin, None)
+        found.vague, found.protocol, found.package = True, self.known_protocol, self.package
+        return found
+
+    def clone(self) -> Env:
+        twin = _outside_any_episode(super().clone())
+        twin.inner = self.inner and self.inner.clone()
+        return twin
+
     def has_own(self, name: str) -> bool | None:
         found = super().has_own(name)
         # Old gym's own envs are known only through their successors in Gymnasium.
@@ -157,8 +186,39 @@ class VecEnv(Instance):
         envs = [member for member in members if isinstance(member, Env)]
         return envs if len(envs) == len(members) else []
 
+    @property
+    def is_inexact(self) -> bool:
+        return self.presumed or self.vague
+
+    @property
+    def likeness(self) -> object:
+        layers = tuple((each.cls, each.class_name, each.vague) for each in self.layers)
+        return (layers, self.size, *(each.likeness for each in self.core.members))
+
+    def simplified(self) -> VecEnv:
+        twin = super().simplified()
+        twin.inner = self.inner and self.inner.simplified()
+        return twin
+
+    def blurred(self) -> VecEnv:
+        found = VecEnv(self.origin, None)
+        found.vague = True
+        return found
+
+    def clone(self) -> VecEnv:
+        twin = _outside_any_episode(super().clone())
+        twin.inner = self.inner and self.inner.clone()
+        twin.members = tuple(v.clone() if isinstance(v, Env) else v for v in self.members)
+        return twin
+
     def layer(self, *names: str) -> VecEnv | None:
         return next((each for each in self.layers if each.is_a(*names)), None)
+
+
+def _outside_any_episode(env: _E) -> _E:
+    env.slots.pop("#episode", None)
+    env.slots.pop("#latest", None)
+    return env
 
 
 class VectorEnv(Instance):
@@ -186,6 +246,10 @@ class Model(Instance):
     @property
     def kind(self) -> object:
         return (Model, self.symbol.key if self.symbol else None)
+
+    @property
+    def likeness(self) -> object:
+        return self.kind
 
     @property
     def loaded(self) -> bool:
@@ -238,6 +302,7 @@ class Workers(Value):
     """The `envs` list of a VecEnv."""
 
     tracked = True
+    is_always_true = True
 
     def __init__(self, vec: VecEnv) -> None:
         self.vec = vec

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.core import Condition, Guards, Unknown, Value, tick
+from sb3lint.analysis.domain.core import (
+    ARRAY,
+    Bundle,
+    Condition,
+    Formula,
+    Guards,
+    Unknown,
+    Value,
+    tick,
+)
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.values.objects import AnyEnv, Env, Model, Space, VecEnv
 from sb3lint.doubts import NO_DOUBTS, Doubts
 
@@ -57,11 +67,16 @@ class Turn:
 
 class Result(Value):
     tracked = True
+    is_transient = True
     origin: Site
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.origin = turn.site
+
+    @property
+    def age(self) -> int:
+        return self.turn.serial
 
 
 class Episode(Result):
@@ -77,6 +92,8 @@ class Episode(Result):
 
 
 class Observation(Result):
+    is_array = True
+
     def __init__(self, turn: Turn, axes: int | None, origin: Site | None = None) -> None:
         super().__init__(turn)
         self.axes = axes
@@ -95,30 +112,44 @@ class Reward(Unknown):
     def __init__(self, turn: Turn) -> None:
         super().__init__("is a reward", turn.site)
         self.batched = turn.batched
+        self.python_type = ARRAY if turn.batched else None
 
 
 class Info(Result):
+    survives_tests = True
+
     def __init__(self, turn: Turn, batched: bool) -> None:
         super().__init__(turn)
         self.batched = batched
         """It is a VecEnv's list of dicts."""
+        from_workers = batched and turn.env.core.is_a("SubprocVecEnv")
+        self.python_type = f"builtins.{'tuple' if from_workers else 'list' if batched else 'dict'}"
 
 
-class Flags(Result):
+class Flags(Result, Formula):
     """A done flag, or a formula of the flags of one step."""
 
     def __init__(self, turn: Turn, true_when: frozenset[int], batched: bool) -> None:
         super().__init__(turn)
         self.true_when = true_when
         self.batched = batched
+        self.python_type = ARRAY if batched else None
 
+    def outcomes(self) -> Iterable[tuple[bool, Guards]]:
+        return [(each in self.true_when, self.turn.outcomes[each]) for each in OUTCOMES]
 
-class Bundle(Value):
-    """A tuple that a library call returned."""
+    def as_boolean(self, *, negated: bool = False) -> Flags:
+        when = frozenset(OUTCOMES) - self.true_when if negated else self.true_when
+        return Flags(self.turn, when, batched=False)
 
-    tracked = True
-    origin: Site
-    parts: tuple[Value, ...]
+    def combined(self, other: Value, *, either: bool) -> Flags | None:
+        if not (isinstance(other, Flags) and self.turn is other.turn):
+            return None
+        when = self.true_when | other.true_when if either else self.true_when & other.true_when
+        return Flags(self.turn, when, self.batched and other.batched)
+
+    def lose_track(self) -> None:
+        self.turn.flags_lost = True
 
 
 class ResetPair(Result, Bundle):
@@ -157,6 +188,7 @@ class Action(Value):
         self.batched = batched
         self.space = space
         self.by = by
+        self.python_type = ARRAY if batched else None
 
     @property
     def is_scalar_array(self) -> bool:
@@ -170,6 +202,7 @@ class Memory(Value):
     """The recurrent state that `predict` returned."""
 
     tracked = True
+    is_always_true = True
 
     def __init__(self, by: Prediction) -> None:
         self.by = by

@@ -70,10 +70,10 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Construct, Given, Hook, Reset
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     Env,
     Function,

@@ -67,10 +67,10 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Construct
 from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Env, Function
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix

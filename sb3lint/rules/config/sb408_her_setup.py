@@ -47,10 +47,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Hook, Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Batch, Space
 from sb3lint.rules.base import Report
 

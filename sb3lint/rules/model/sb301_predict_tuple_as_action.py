@@ -55,9 +55,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Step, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Action, Prediction, VecEnv, integer
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix

@@ -64,9 +64,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import ResetPair, Space, string
 from sb3lint.findings import Fix
 from sb3lint.fixes import pairs

@@ -50,9 +50,9 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Factory
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import Class, Env, External, Function, Partial, Value, VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require

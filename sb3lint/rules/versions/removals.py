@@ -9,7 +9,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Access, Call, Named
-from sb3lint.analysis.language import imports
+from sb3lint.analysis.libraries import names
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Instance, VecEnv
 from sb3lint.findings import Fix
@@ -36,7 +36,7 @@ def by_import(events: Iterable[Named]) -> dict[cst.CSTNode, list[Named]]:
 
 
 def _successor(analysis: Analysis, name: str) -> tuple[str | None, Removal]:
-    gone = imports.removal(name, analysis.versions)
+    gone = names.removal(name, analysis.versions)
     assert gone is not None
     old, removal = gone
     return removal.successor and removal.successor + name[len(old) :], removal
@@ -52,7 +52,7 @@ def of_names(analysis: Analysis, package: str) -> Iterator[Report]:
     gone = [
         event
         for event in analysis.events(Named)
-        if event.name.startswith(f"{package}.") and imports.removal(event.name, analysis.versions)
+        if event.name.startswith(f"{package}.") and names.removal(event.name, analysis.versions)
     ]
     imported: set[str] = set()
     for statement, events in by_import(filter(_fails, gone)).items():
@@ -121,7 +121,7 @@ def _fix_removed_import(
         each
         for each in analysis.events(Named)
         if isinstance(each.site.node, cst.ImportAlias) and each.site.document is editor.document
-        if imports.removal(each.name, analysis.versions) and not each.site.catches("ImportError")
+        if names.removal(each.name, analysis.versions) and not each.site.catches("ImportError")
     ]
     safe = _is_plain_move(analysis, events) and _can_all_move(analysis, others)
     return fix_import(statement, successors, safe, editor)

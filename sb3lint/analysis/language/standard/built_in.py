@@ -5,7 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from sb3lint.analysis.choices import transform
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Arguments, Class, Instance, Super
+from sb3lint.analysis.domain.core import (
+    NONE,
+    Const,
+    Count,
+    Entries,
+    Entry,
+    Items,
+    Mutable,
+    Unknown,
+    Value,
+    integer,
+    number,
+    options,
+    string,
+)
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import (
     attributes,
     conditions,
@@ -14,28 +31,7 @@ from sb3lint.analysis.language import (
     inspection,
 )
 from sb3lint.analysis.language.standard.table import FUNCTIONS, Behaviour, first, models
-from sb3lint.analysis.libraries import results
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
-    Arguments,
-    Class,
-    Const,
-    Count,
-    Entries,
-    Entry,
-    Instance,
-    Items,
-    Mutable,
-    Super,
-    Unknown,
-    Value,
-    integer,
-    number,
-    options,
-    string,
-)
 
 
 @models("isinstance")
@@ -103,7 +99,8 @@ def _conversion(convert: type[int] | type[float]) -> Behaviour:
             if isinstance(value, Const):
                 with suppress(TypeError, ValueError, OverflowError):
                     return Const(convert(value.value), site)
-            return results.as_number(m, value, site)
+            m.use(value, "number", site)
+            return m.libraries.as_number(value, site) or conditions.computed_from([value])
 
         return transform(first(arguments), apply)
 
@@ -116,9 +113,19 @@ FUNCTIONS["builtins.int"] = _conversion(int)
 FUNCTIONS["builtins.float"] = _conversion(float)
 
 
+def reduced(m: Machine, value: Value) -> Value:
+    """`any(value)`, `all(value)`, `sum(value)` and the like."""
+
+    def reduce(option: Value) -> Value:
+        inside = option.items if isinstance(option, Items) else (option,)
+        return m.libraries.reduced(inside) or conditions.computed_from(inside)
+
+    return transform(m.content(value), reduce)
+
+
 @models("any", "all", "sum")
 def _reduce(m: Machine, arguments: Arguments, site: Site) -> Value:
-    return results.reduced(m, first(arguments), site)
+    return reduced(m, first(arguments))
 
 
 def _extreme(pick: Callable[[list[float]], float]) -> Behaviour:
@@ -127,7 +134,7 @@ def _extreme(pick: Callable[[list[float]], float]) -> Behaviour:
         if len(numbers) == len(arguments.positional) > 1:
             return Const(pick(numbers), site)
         if len(arguments.positional) == 1:
-            return results.reduced(m, first(arguments), site)
+            return reduced(m, first(arguments))
         return conditions.computed_from(arguments.values())
 
     return model

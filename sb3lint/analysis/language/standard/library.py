@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-import copy
-
-from sb3lint.analysis.choices import transform
+from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.code import Arguments, External, Instance, Method, Partial
+from sb3lint.analysis.domain.core import (
+    NONE,
+    Const,
+    Entries,
+    Items,
+    Mutable,
+    Unknown,
+    Value,
+    pattern,
+)
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import (
     havoc,
 )
 from sb3lint.analysis.language.standard.table import FUNCTIONS, first, models
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    NONE,
-    Arguments,
-    Const,
-    Entries,
-    Env,
-    External,
-    Instance,
-    Items,
-    Method,
-    Mutable,
-    Partial,
-    Unknown,
-    Value,
-    VecEnv,
-    pattern,
-    tick,
-)
 
 _RECORD = "collections.namedtuple.instance"
 
@@ -94,20 +85,9 @@ def _copy(m: Machine, arguments: Arguments, site: Site) -> Value:
     def duplicate(value: Value) -> Value:
         if isinstance(value, Items | Entries) and getattr(value, "form", "") != "tuple":
             return Mutable(value)
-        return _clone(value) if isinstance(value, Instance) else value
+        return value.clone() if isinstance(value, Instance) else value
 
     return transform(m.content(first(arguments)), duplicate)
-
-
-def _clone(instance: Instance) -> Instance:
-    twin = copy.copy(instance)
-    twin.serial = tick()
-    twin.slots = {k: v for k, v in instance.slots.items() if k not in ("#episode", "#latest")}
-    if isinstance(twin, Env | VecEnv) and twin.inner is not None:
-        twin.inner = _clone(twin.inner)  # type: ignore[assignment]
-    if isinstance(twin, VecEnv):
-        twin.members = tuple(_clone(v) if isinstance(v, Env) else v for v in twin.members)
-    return twin
 
 
 @models("exit", "quit", "sys.exit", "os._exit")

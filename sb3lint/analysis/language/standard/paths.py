@@ -7,6 +7,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from sb3lint.analysis.domain.code import Arguments
+from sb3lint.analysis.domain.core import HOLE, NONE, Const, Text, Unknown, Value, pattern, string
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import (
     conditions,
     havoc,
@@ -15,18 +18,6 @@ from sb3lint.analysis.language import (
 )
 from sb3lint.analysis.language.standard.table import first, models
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    HOLE,
-    NONE,
-    Arguments,
-    Const,
-    Text,
-    Unknown,
-    Value,
-    pattern,
-    string,
-)
 
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 

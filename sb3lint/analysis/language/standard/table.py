@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from sb3lint.analysis.domain.code import Arguments
+from sb3lint.analysis.domain.core import Unknown, Value
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values import (
-    Arguments,
-    Unknown,
-    Value,
-)
 
 Behaviour = Callable[[Machine, Arguments, Site], Value]
 FUNCTIONS: dict[str, Behaviour] = {}

@@ -13,8 +13,9 @@ from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
-    from sb3lint.analysis.store import Mark, Path
-    from sb3lint.analysis.values import Condition, Function, Module, Scope, Value
+    from sb3lint.analysis.domain.code import Function, Module, Scope
+    from sb3lint.analysis.domain.core import Condition, Value
+    from sb3lint.analysis.domain.store import Mark, Path
 
 
 @dataclass(eq=False, slots=True)

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.sites import Site
-from sb3lint.analysis.values.core import Const, Entry, Owner, Unknown, Value, boolean, tick
+from sb3lint.analysis.domain.core import Const, Entry, Owner, Unknown, Value, boolean, tick
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.schema import Symbol
 from sb3lint.sources.document import Document
+
+_I = TypeVar("_I", bound="Instance")
 
 
 class Scope(Owner):
@@ -45,6 +49,8 @@ class Scope(Owner):
 class Module(Value):
     """A module of the project. A namespace package has no document."""
 
+    is_always_true = True
+
     def __init__(self, path: Path, document: Document | None) -> None:
         self.path = path
         self.document = document
@@ -72,6 +78,9 @@ class Imported(Value):
 class External(Value):
     """A dotted name outside the project."""
 
+    is_stand_in = False
+    """It is a base class that stands for one of its heirs."""
+
     def __init__(self, name: str, symbol: Symbol | None, origin: Site | None = None) -> None:
         self.name = name
         self.symbol = symbol
@@ -81,8 +90,13 @@ class External(Value):
     def kind(self) -> object:
         return self.symbol.key if self.symbol else self.name
 
+    @property
+    def likeness(self) -> object:
+        return self.kind
+
 
 class Function(Value):
+    is_always_true = True
     origin: Site
     binding = "method"
     """Or "static", "class", "property", "context"."""
@@ -140,6 +154,7 @@ class Function(Value):
 class Class(Value):
     """A class of the project."""
 
+    is_always_true = True
     origin: Site
     is_record = False
     """A dataclass or the like, whose annotated names are its constructor's parameters."""
@@ -151,7 +166,7 @@ class Class(Value):
         self.origin = origin
         self.scope = scope
         self.fields: dict[str, Site] = {}
-        self.reach: dict[Function, list[Function]] = {}
+        self._reach: dict[Function, list[Function]] = {}
         self.instances: list[Instance] = []
         parents = [base for base in bases if isinstance(base, Class)]
         lineage = [self, *(each for parent in parents for each in parent.mro)]
@@ -180,6 +195,10 @@ class Class(Value):
         return self.node
 
     @property
+    def likeness(self) -> object:
+        return self.kind
+
+    @property
     def outline(self) -> syntax.ClassOutline:
         return syntax.outline(self.origin.document, self.node)
 
@@ -199,6 +218,16 @@ class Class(Value):
     def method(self, name: str, after: Class | None = None) -> Function | None:
         found = self.find(name, after)
         return found if isinstance(found, Function) else None
+
+    def reach(self, function: Function) -> list[Function]:
+        """The method, and those of the class that it may call."""
+        if function not in self._reach:
+            found = self._reach[function] = [function]
+            for each in found:
+                used = sorted(syntax.names(each.origin.document, each.node).attributes)
+                methods = (cls.scope.slots.get(name) for name in used for cls in self.mro)
+                found += [one for one in methods if isinstance(one, Function) and one not in found]
+        return self._reach[function]
 
     def declares(self, name: str) -> bool:
         return any(name in c.scope.slots or name in c.outline.attributes for c in self.mro)
@@ -245,6 +274,25 @@ class Instance(Value, Owner):
         return not self.doubts.isdisjoint((Doubt.ANNOTATED, Doubt.WRAPPED, Doubt.PRESUMED))
 
     @property
+    def is_inexact(self) -> bool:
+        """Its real class may be a subclass of the one that is known, or another."""
+        return self.presumed
+
+    def simplified(self: _I) -> _I:
+        """A copy that keeps what its classes say, and drops what its arguments did."""
+        twin = self.clone()
+        twin.arguments = Arguments(open=True)
+        twin.slots = {key: Unknown("differs from branch to branch") for key in self.slots}
+        twin.doubts |= {Doubt.ASSIGNED_ELSEWHERE}
+        return twin
+
+    def clone(self: _I) -> _I:
+        """What `copy.deepcopy` gives."""
+        twin = copy.copy(self)
+        twin.serial, twin.slots = tick(), dict(self.slots)
+        return twin
+
+    @property
     def has_unknown_past(self) -> bool:
         """It is what some method would make. What has happened to it since is not known."""
         return Doubt.ASSIGNED_ELSEWHERE in self.doubts
@@ -280,6 +328,8 @@ class Instance(Value, Owner):
 
 class Method(Value):
     """A method with its receiver. Without a `function`, the library's own is meant."""
+
+    is_always_true = True
 
     def __init__(
         self, receiver: Value, name: str, function: Function | None = None, inherited: bool = False
@@ -345,6 +395,8 @@ class Arguments:
 
 
 class Partial(Value):
+    is_always_true = True
+
     def __init__(self, target: Value, arguments: Arguments, origin: Site) -> None:
         self.target = target
         self.arguments = arguments

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from sb3lint.analysis.sites import Site
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.doubts import NO_DOUBTS, Doubts
-
-if TYPE_CHECKING:
-    from sb3lint.analysis.values.results import Turn
 
 tick = itertools.count(1).__next__
 
+ARRAY = "numpy.ndarray"
 HOLE = "\0"
 """Stands for the unknown parts of a `Text`."""
 
@@ -22,16 +20,42 @@ HOLE = "\0"
 class Value:
     origin: Site | None = None
     tracked = False
-    """It is an env, a model or something that came from one."""
+    """The rules are about it: it is an env, a model or something that came from one."""
     doubts: Doubts = NO_DOUBTS
     """What it takes on trust that the value is this, on whichever path it is met."""
     is_overflow = False
     """It stands for the alternatives that a choice had no room for."""
+    python_type: str | None = None
+    """For what a library returns: the dotted name of its type, where that is known."""
+    is_array = False
+    is_always_true = False
+    is_transient = False
+    """It is what one call of a library gave, and the next call gives another."""
+    survives_tests = False
+    """A test of it that cannot be read says nothing about what kind of thing it is."""
 
     @property
     def kind(self) -> object:
         """Equal for two values that the same code can handle in the same way."""
         return type(self)
+
+    @property
+    def age(self) -> int:
+        """When it was made."""
+        return getattr(self, "serial", 0) or tick()
+
+    @property
+    def likeness(self) -> object:
+        """Equal for two values of which one can stand for both; None if it is not worth keeping."""
+        return None
+
+    def simplified(self) -> Value:
+        """It, as it stands for every value of the same likeness."""
+        return self
+
+    def blurred(self) -> Value | None:
+        """A value that stands for all of its kind, if something is known of all such."""
+        return None
 
 
 class Owner:
@@ -56,8 +80,8 @@ class Condition:
     """It compares a loop counter with this number."""
     about: frozenset[Value] = frozenset()
     """It is a test of these values that could not be interpreted."""
-    turn: Turn | None = None
-    """It is about whether this step ended its episode."""
+    turn: Any = None
+    """It is about the outcome of this call of a library, such as whether a step was the last."""
     cases: Mapping[int, tuple[Guards, ...]] | None = None
     """For a compound condition: the ways in which it can have each outcome."""
 
@@ -81,6 +105,8 @@ class Unknown(Value, Owner):
     """For the result of a call that is not followed: the unknown values that went into it."""
     maker: str | None = None
     """The dotted name of the outside function or class that it comes from."""
+    tells_kind = False
+    """It is a number whose size says what kind of object it is `about`."""
     whole: Unknown | None = None
     member: object = None
 
@@ -119,6 +145,7 @@ class Count(Unknown):
 class Array(Unknown):
     """A NumPy array or a tensor."""
 
+    is_array = True
     shape: tuple[int | None, ...] | None = None
     source: Value | None = None
     """The list that it was made from."""
@@ -142,6 +169,10 @@ class Const(Value):
     @property
     def kind(self) -> object:
         return (Const, type(self.value), self.value)
+
+    @property
+    def likeness(self) -> object:
+        return self.kind if isinstance(self.value, str) else None
 
 
 class Text(Unknown):
@@ -186,6 +217,34 @@ class Items(Value):
     @property
     def kind(self) -> object:
         return (self.form, self.length)
+
+
+class Bundle(Value):
+    """A tuple that a library call returned."""
+
+    tracked = True
+    is_always_true = True
+    python_type = "builtins.tuple"
+    origin: Site
+    parts: tuple[Value, ...]
+
+
+class Formula(Value):
+    """A truth value that follows from the outcome of a library call."""
+
+    def outcomes(self) -> Iterable[tuple[bool, Guards]]:
+        raise NotImplementedError
+
+    def as_boolean(self, *, negated: bool = False) -> Formula:
+        raise NotImplementedError
+
+    def combined(self, other: Value, *, either: bool) -> Formula | None:
+        """`self | other` or `self & other`, if both follow from the same call."""
+        raise NotImplementedError
+
+    def lose_track(self) -> None:
+        """It goes where the analysis cannot follow it."""
+        raise NotImplementedError
 
 
 class Entry(NamedTuple):

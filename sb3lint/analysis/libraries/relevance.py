@@ -12,9 +12,10 @@ from collections.abc import Iterable
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.focus import Focus
+from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import imports
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.sites import Site
 from sb3lint.analysis.values import (
     NONE,
     Arguments,
@@ -70,6 +71,32 @@ _ENV_ID = re.compile(r"-v\d+$")
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t(]+|import[ \t]+)([\w., ]*)", re.M
 )
+
+
+class RlFocus(Focus):
+    vocabulary = VOCABULARY
+    fallible = frozenset({"envs", "get_attr", "predict", "render", "reset", "seed", "step"})
+
+    def __init__(self, m: Machine) -> None:
+        self._m = m
+
+    def matters(self, value: Value) -> bool:
+        return matters(self._m, value)
+
+    def reads(self, module: Module) -> bool:
+        return is_worth_reading(self._m, module)
+
+    def follows(
+        self, function: Function, arguments: Arguments, receiver: Value | None, site: Site
+    ) -> bool:
+        return is_worth_following(self._m, function, arguments, receiver, site)
+
+    def runs(self, statement: cst.For | cst.While | cst.If | cst.Try) -> bool:
+        return is_worth_running(self._m, statement)
+
+    def uses_attribute(self, name: str, site: Site, owner: Class) -> bool:
+        documents = {site.document, *(each.origin.document for each in owner.mro)}
+        return any(name in syntax.driven(document, None) for document in documents)
 
 
 def is_worth_reading(m: Machine, module: Module) -> bool:
@@ -218,7 +245,7 @@ def _decides_protocol(site: Site) -> bool:
 
 def is_relevant(m: Machine, function: Function, receiver: Value | None) -> bool:
     cls = receiver.cls if isinstance(receiver, Instance) else function.owner
-    reached = reach(function, cls)
+    reached = cls.reach(function) if cls else [function]
     if any(_names_rl(m, each) for each in reached):
         return True
     held = receiver.slots if isinstance(receiver, Instance) else {}
@@ -232,20 +259,6 @@ def is_relevant(m: Machine, function: Function, receiver: Value | None) -> bool:
 
 def _names(function: Function) -> syntax.Names:
     return syntax.names(function.origin.document, function.node)
-
-
-def reach(function: Function, cls: Class | None) -> list[Function]:
-    """The function, and the methods of its class that it may call."""
-    if cls is None:
-        return [function]
-    if function not in cls.reach:
-        found = cls.reach[function] = [function]
-        for each in found:
-            methods = (
-                c.scope.slots.get(n) for n in sorted(_names(each).attributes) for c in cls.mro
-            )
-            found += [one for one in methods if isinstance(one, Function) and one not in found]
-    return cls.reach[function]
 
 
 def _names_rl(m: Machine, function: Function) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from sb3lint.analysis.choices import choose, contradict
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.choices import choose, contradict
+from sb3lint.analysis.domain.core import (
     NO_GUARDS,
     Choice,
     Condition,

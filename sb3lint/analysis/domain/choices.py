@@ -2,36 +2,23 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
-from sb3lint.analysis.values import (
+from sb3lint.analysis.domain.core import (
     NO_GUARDS,
-    Arguments,
     Array,
     Choice,
-    Class,
     Condition,
     Const,
-    Env,
-    External,
     Guards,
-    Instance,
-    Model,
     Unknown,
     Value,
-    VecEnv,
     options,
-    string,
-    tick,
 )
-from sb3lint.doubts import Doubt
 
 MAX_OPTIONS = 12
 _MAX_KEPT = MAX_OPTIONS - 4
 """That leaves room for a blurred option of each kind."""
-_I = TypeVar("_I", bound=Instance)
 
 Option = tuple[Value, Guards]
 
@@ -110,10 +97,10 @@ def _shortened(found: Sequence[Option]) -> list[Option]:
     """
     groups: dict[object, list[Option]] = {}
     for option in found:
-        likeness = _likeness(option[0])
+        likeness = option[0].likeness
         if likeness not in groups and len(groups) >= _MAX_KEPT:
             likeness = None
-        if likeness is None and isinstance(option[0], Env | VecEnv):
+        if likeness is None and option[0].blurred() is not None:
             likeness = (None, option[0].kind)
         groups.setdefault(likeness, []).append(option)
     selector = Condition(frozenset(s for _, guards in found for c, _ in guards for s in c.subjects))
@@ -126,57 +113,21 @@ def _shortened(found: Sequence[Option]) -> list[Option]:
     ]
 
 
-def _likeness(value: Value) -> object:
-    """Equal for two values of which one can stand for both; None if it is not worth keeping."""
-    if isinstance(value, Env):
-        return tuple(
-            (e.cls, e.class_name, e.env_id, e.protocol, e.vague, e.doubts) for e in value.layers
-        )
-    if isinstance(value, VecEnv):
-        layers = tuple((each.cls, each.class_name, each.vague) for each in value.layers)
-        return (layers, value.size, *map(_likeness, value.core.members))
-    if isinstance(value, Class | External | Model) or string(value) is not None:
-        return value.kind
-    return None
-
-
 def _merged(values: Sequence[Value]) -> Value:
     first = values[0]
-    likenesses = set(map(_likeness, values))
+    likenesses = {value.likeness for value in values}
     if all(value is first for value in values):
         return first
     if len(likenesses) > 1 or None in likenesses:
         blurred = _blur(values)
         blurred.is_overflow = any(value.tracked or value.is_overflow for value in values)
         return blurred
-    return _without_settings(first) if isinstance(first, Instance) else first
-
-
-def _without_settings(instance: _I) -> _I:
-    """A copy that keeps what its classes say, and drops what its arguments did."""
-    twin = copy.copy(instance)
-    twin.serial, twin.arguments = tick(), Arguments(open=True)
-    twin.slots = {key: Unknown("differs from branch to branch") for key in instance.slots}
-    twin.doubts |= {Doubt.ASSIGNED_ELSEWHERE}
-    if isinstance(twin, Env | VecEnv) and twin.inner is not None:
-        twin.inner = _without_settings(twin.inner)
-    if isinstance(twin, Env):
-        twin.limits_changed, twin.render_mode = True, twin.render_mode and Unknown()
-    return twin
+    return first.simplified()
 
 
 def _blur(values: Sequence[Value]) -> Value:
     first = values[0]
-    if all(value is first for value in values):
-        return first
-    if not isinstance(first, Env | VecEnv):
-        return _any_unknown(values)
-    blurred = type(first)(first.origin, None)
-    blurred.vague = True
-    if isinstance(first, Env) and isinstance(blurred, Env):
-        blurred.protocol = first.known_protocol
-        blurred.package = first.package
-    return blurred
+    return first if all(v is first for v in values) else first.blurred() or _any_unknown(values)
 
 
 def any_of(values: Sequence[Value], subjects: frozenset[Value] = frozenset()) -> Value:
@@ -199,7 +150,7 @@ def agreed(values: Sequence[Value], why: str) -> Value:
     found = [option for value in values for option in options(value)]
     classes = {getattr(value, "cls", None) for value in found if not value.tracked}
     if len({value.kind for value in found}) == 1 and len(classes) <= 1:
-        return _blur(found) if isinstance(found[0], Env | VecEnv) else found[0]
+        return found[0] if found[0].blurred() is None else _blur(found)
     return Unknown(why)
 
 

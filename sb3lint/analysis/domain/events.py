@@ -1,0 +1,83 @@
+"""The events that the meaning of Python gives rise to. `analysis/events.py` adds the libraries'."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sb3lint.analysis.domain.code import Instance
+from sb3lint.analysis.domain.core import Exposure, Value
+from sb3lint.analysis.domain.sites import Site
+
+Purpose = Literal[
+    "array",
+    "predict",
+    "action",
+    "number",
+    "truth",
+    "key",
+    "mapping",
+    "part",
+    "type",
+    "shown",
+    "other",
+]
+
+
+@dataclass(eq=False)
+class Event:
+    site: Site
+    exposure: Exposure = field(default=Exposure(), init=False)
+    last_test: int = field(default=0, init=False)
+    """These two are as the store had them."""
+
+    @property
+    def subject(self) -> Value | None:
+        """The value whose doubts it shares."""
+        return None
+
+
+@dataclass(eq=False)
+class Unpack(Event):
+    """A tracked value is unpacked. The site is the target."""
+
+    value: Value
+    count: int
+    starred: bool
+    parts: Sequence[Value]
+
+    @property
+    def subject(self) -> Value | None:
+        return self.value
+
+
+@dataclass(eq=False)
+class Use(Event):
+    """A tracked value is used for a purpose."""
+
+    value: Value
+    purpose: Purpose
+    key: Value | None = None
+
+    @property
+    def subject(self) -> Value | None:
+        return self.value
+
+
+@dataclass(eq=False)
+class Escape(Event):
+    """An env, a model or a callback is handed to code that the analysis does not follow."""
+
+    value: Instance
+
+
+@dataclass(eq=False)
+class Construct(Event):
+    """An instance of a project class is complete."""
+
+    instance: Instance
+
+    @property
+    def subject(self) -> Value | None:
+        return self.instance.cls

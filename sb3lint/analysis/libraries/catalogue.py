@@ -1,0 +1,15 @@
+"""The libraries that the analysis knows."""
+
+from __future__ import annotations
+
+from sb3lint.analysis.domain.library import Libraries
+from sb3lint.analysis.libraries.arrays import Arrays
+from sb3lint.analysis.libraries.relevance import RlFocus
+from sb3lint.analysis.libraries.rl import Reinforcement
+from sb3lint.analysis.machine import Machine
+
+
+def equip(m: Machine) -> None:
+    """They are asked in this order."""
+    m.libraries = Libraries([Arrays(m), Reinforcement(m)])
+    m.focus = RlFocus(m)
