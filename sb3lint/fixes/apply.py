@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sb3lint.findings import Edit, Finding, Fix
@@ -102,17 +102,29 @@ def _touch(one: Edit, other: Edit) -> bool:
 
 def _attempt(document: Document, fixes: list[Fix]) -> Document | None:
     """The document after `fixes`, unless they fail, break it or change nothing."""
+    result = with_edits(document, [fix.edits for fix in fixes])
+    return None if result is None or result.data == document.data else result
+
+
+def with_edits(document: Document, groups: Iterable[Sequence[Edit]]) -> Document | None:
+    """The document after these groups of edits, unless they fail or break it."""
     edits: list[Edit] = []
     taken: set[Edit] = set()
-    for fix in fixes:
-        # Only another fix's edit is a duplicate: one fix may well insert `)` twice in one place.
-        edits += [edit for edit in fix.edits if edit not in taken]
-        taken.update(fix.edits)
+    for group in groups:
+        # Only another group's edit is a duplicate: one fix may well insert `)` twice in one place.
+        edits += [edit for edit in group if edit not in taken]
+        taken.update(group)
     try:
-        edited = Document(document.path, document.edited(edits))
+        result = Document(document.path, document.edited(sorted(edits, key=_order)))
     except EditError:
         return None
-    return None if edited.data == document.data or document.is_broken_by(edited) else edited
+    return None if document.is_broken_by(result) else result
+
+
+def _order(edit: Edit) -> int:
+    """At one place: new lines above, then what joins the line, then new lines below."""
+    below = edit.text.startswith(("\r", "\n", ";"))
+    return 2 if below else 0 if "\n" in edit.text else 1
 
 
 def _culprits(document: Document, failing: list[Fix]) -> list[Fix]:

@@ -14,6 +14,7 @@ from sb3lint.findings import Edit, Fix, Span
 from sb3lint.sources.document import Document
 
 _N = TypeVar("_N")
+_TIGHT = cst.Name | cst.Attribute | cst.Call | cst.Subscript | cst.BaseNumber
 
 
 class NoFix(Exception):
@@ -48,6 +49,10 @@ class Editor:
 
     def text(self, node: cst.CSTNode) -> str:
         return self.document.text(self.span(node))
+
+    def operand(self, node: cst.BaseExpression) -> str:
+        """Its text, fit to stand beside any operator."""
+        return self.text(node) if isinstance(node, _TIGHT) or node.lpar else f"({self.text(node)})"
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
         return self.document.parent(node)
@@ -129,42 +134,62 @@ class Editor:
         self.edits.append(Edit(end, "".join(gap + line for line in lines)))
 
     def delete(self, statement: cst.CSTNode) -> None:
-        """Remove a statement's lines; leave `pass` where something must stay."""
-        whole = (
-            self.parent(statement) if isinstance(statement, cst.BaseSmallStatement) else statement
-        )
+        """Remove a statement's lines, but not a comment beside it; leave `pass` where need be."""
+        is_small = isinstance(statement, cst.BaseSmallStatement)
+        whole = self.parent(statement) if is_small else statement
         block = self.parent(whole) if whole else None
         span = self.span(statement)
-        if self._shares_line(statement) or len(getattr(block, "body", ())) < 2 or span.line == 1:
+        last = self.document.line(span.cell, span.end_line)
+        if self._shares_line(statement) or len(getattr(block, "body", ())) < 2:
             self.replace(statement, "pass")
-            return
-        start = len(self.document.line(span.cell, span.line - 1)) + 1
-        end = len(self.document.line(span.cell, span.end_line)) + 1
-        self.edits.append(Edit(Span(span.cell, span.line - 1, start, span.end_line, end), ""))
-
-    def remove_item(self, items: Sequence[cst.CSTNode], item: cst.CSTNode) -> None:
-        """Take one out of a comma-separated list."""
-        index = next(i for i, each in enumerate(items) if each is item)
-        span = self.span(item)
-        if index + 1 < len(items):
-            start, end = span, self.span(items[index + 1])
-        elif index > 0:
-            start, end = end_of(self.span(items[index - 1])), end_of(span)
+        elif isinstance(whole, cst.SimpleStatementLine) and whole.trailing_whitespace.comment:
+            column = last.rindex(whole.trailing_whitespace.comment.value) + 1
+            self.edits.append(Edit(replace(span, end_column=column), ""))
+        elif span.line == 1:
+            self.edits.append(Edit(Span(span.cell, 1, 1, span.end_line + 1, 1), ""))
         else:
-            start, end = span, end_of(span)
-            if isinstance(call := self.parent(item), cst.Call):
-                start, whole = end_of(self.span(call.func)), end_of(self.document.span(call))
-                self.replace_between(start, whole, "()")
-                require("#" not in self.document.text(self.edits[-1].span))
-                return
-            require(not isinstance(getattr(item, "comma", None), cst.Comma))
-        self.replace_between(start, end, "")
-        between = self.document.text(self.edits[-1].span).replace(self.text(item), "")
-        if "#" in between:
-            # Keep the comment: take only the item, and its comma.
+            start = len(self.document.line(span.cell, span.line - 1)) + 1
+            lines = Span(span.cell, span.line - 1, start, span.end_line, len(last) + 1)
+            self.edits.append(Edit(lines, ""))
+
+    def insert_item(self, following: cst.CSTNode, text: str) -> None:
+        """Put an item before another: on a line of its own if that one starts its line."""
+        span, indent = self.span(following), self.indent(following)
+        starts_line = span.column == len(indent) + 1
+        gap = self.document.newline(span.cell, span.line) + indent if starts_line else " "
+        self.before(following, f"{text},{gap}")
+
+    def remove_item(self, items: Sequence[cst.CSTNode], *gone: cst.CSTNode) -> None:
+        """Take one or more out of a comma-separated list. The comments between them stay."""
+        kept = [index for index, item in enumerate(items) if item not in gone]
+        tail = items[kept[-1] + 1 :] if kept else items
+        for item, following in itertools.pairwise(items):
+            if item in gone and item not in tail:
+                self._cut([item], self.span(item), self.span(following))
+        if not tail:
+            return
+        end = end_of(self.span(tail[-1]))
+        if kept:
+            self._cut(tail, end_of(self.span(items[kept[-1]])), end)
+        elif isinstance(call := self.parent(tail[0]), cst.Call):
+            self._cut(tail, end_of(self.span(call.func)), end_of(self.document.span(call)), "()")
+        elif isinstance(getattr(tail[-1], "comma", None), cst.Comma):
+            self._cut_singly(tail)
+        else:
+            self._cut(tail, self.span(tail[0]), end)
+
+    def _cut(self, items: Sequence[cst.CSTNode], start: Span, end: Span, text: str = "") -> None:
+        self.replace_between(start, end, text)
+        between = self.document.text(self.edits[-1].span)
+        if between.count("#") > sum(self.text(item).count("#") for item in items):
             self.edits.pop()
-            comma = getattr(item, "comma", None)
-            has_comma = isinstance(comma, cst.Comma)
+            self._cut_singly(items)
+
+    def _cut_singly(self, items: Sequence[cst.CSTNode]) -> None:
+        """Take only each item, and its comma."""
+        for item in items:
+            span = self.span(item)
+            has_comma = isinstance(getattr(item, "comma", None), cst.Comma)
             rest = self.document.line(span.cell, span.end_line)[span.end_column - 1 :]
             require(not has_comma or rest.startswith(","))
             self.edits.append(Edit(replace(span, end_column=span.end_column + has_comma), ""))

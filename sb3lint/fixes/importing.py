@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import libcst as cst
 
@@ -11,15 +11,24 @@ from sb3lint.fixes.editor import Editor, NoFix, expect, require
 from sb3lint.knowledge import symbols
 
 
-def _top_level(editor: Editor, node: cst.CSTNode) -> Iterator[cst.BaseSmallStatement]:
-    """The simple top-level statements that run before `node`."""
+def _imports_before(editor: Editor, node: cst.CSTNode) -> Iterator[cst.Import | cst.ImportFrom]:
+    """The top-level imports that run before `node`."""
     outermost = list(syntax.ancestors(editor.document, node))[-2]
     for cell in editor.document.cells:
         for line in cell.tree.body if cell.tree else ():
             if line is outermost:
                 return
             if isinstance(line, cst.SimpleStatementLine):
-                yield from line.body
+                yield from (s for s in line.body if isinstance(s, cst.Import | cst.ImportFrom))
+
+
+def _add_import(editor: Editor, node: cst.CSTNode, text: str) -> None:
+    if imports := list(_imports_before(editor, node)):
+        editor.insert_after(imports[-1], text)
+    else:
+        outermost = list(syntax.ancestors(editor.document, node))[-2]
+        require(not getattr(outermost, "decorators", ()))
+        editor.insert_before(outermost, text)
 
 
 def _aliases(statement: cst.CSTNode) -> Sequence[cst.ImportAlias]:
@@ -31,7 +40,7 @@ def name_for(editor: Editor, node: cst.CSTNode, key: str, *fallbacks: str) -> st
     """How to write the library's symbol `key` at `node`; it is imported if need be."""
     symbol = symbols.by_key(key)
     assert symbol is not None
-    imports = [s for s in _top_level(editor, node) if isinstance(s, cst.Import | cst.ImportFrom)]
+    imports = _imports_before(editor, node)
     sources = [(s, syntax.dotted(s.module)) for s in imports if isinstance(s, cst.ImportFrom)]
     for statement, module in sources:
         for alias in _aliases(statement):
@@ -50,44 +59,52 @@ def name_for(editor: Editor, node: cst.CSTNode, key: str, *fallbacks: str) -> st
             editor.after(aliases[-1], f", {entry}")
         else:
             editor.before(following, f"{entry}, ")
-    elif imports:
-        editor.insert_after(imports[-1], f"from {symbol.module} import {entry}")
     else:
-        outermost = list(syntax.ancestors(editor.document, node))[-2]
-        require(not getattr(outermost, "decorators", ()))
-        editor.insert_before(outermost, f"from {symbol.module} import {entry}")
+        _add_import(editor, node, f"from {symbol.module} import {entry}")
     return name
 
 
-def retarget_from(editor: Editor, statement: cst.ImportFrom, successors: Mapping[str, str]) -> None:
-    """Import these names of a `from` statement from their new dotted names, as what they were."""
-    old_module = syntax.dotted(statement.module) or ""
-    aliases = _aliases(statement)
-    require(aliases and statement.module)
-    groups: dict[str, list[tuple[cst.ImportAlias, str]]] = {}
+def module_name(editor: Editor, node: cst.CSTNode, module: str, *older: str) -> str:
+    """How to write a module at `node`, by its own name or an older one; imported if need be."""
+    for statement in _imports_before(editor, node):
+        for alias in statement.names if isinstance(statement, cst.Import) else ():
+            if alias.evaluated_name in (module, *older):
+                return alias.evaluated_alias or alias.evaluated_name
+    require(module not in syntax.names(editor.document, None).bound)
+    _add_import(editor, node, f"import {module}")
+    return module
+
+
+def retarget_from(
+    editor: Editor,
+    statement: cst.ImportFrom,
+    successors: Mapping[str, str],
+    renamed: Collection[str] = (),
+) -> None:
+    """Import these names from their new dotted names: as what they were, unless `renamed`.
+
+    The names that share the first one's module stay in place; the others get new lines.
+    """
+    old_module, aliases = syntax.dotted(statement.module) or "", _aliases(statement)
+    groups: dict[str, dict[cst.ImportAlias, str]] = {}
     for alias in aliases:
-        target = successors.get(alias.evaluated_name, f"{old_module}.{alias.evaluated_name}")
-        module, _, name = target.rpartition(".")
+        old = alias.evaluated_name
+        module, _, name = successors.get(old, f"{old_module}.{old}").rpartition(".")
         require(module)
-        bound = alias.evaluated_alias or alias.evaluated_name
-        groups.setdefault(module, []).append(
-            (alias, name if name == bound else f"{name} as {bound}")
-        )
-    if len(groups) > 1:
-        require("#" not in editor.text(statement))
-        first, *rest = (
-            f"from {module} import {', '.join(entry for _, entry in entries)}"
-            for module, entries in groups.items()
-        )
-        editor.replace(statement, first)
-        editor.insert_after(statement, *rest)
-        return
-    [(module, entries)] = groups.items()
-    if module != old_module and statement.module is not None:
-        editor.replace(statement.module, module)
-    for alias, entry in entries:
-        if entry != editor.text(alias):
+        bound = alias.evaluated_alias or (name if old in renamed else old)
+        groups.setdefault(module, {})[alias] = name if name == bound else f"{name} as {bound}"
+    if not groups or statement.module is None:
+        raise NoFix
+    (first, staying), *moved = groups.items()
+    if first != old_module:
+        editor.replace(statement.module, first)
+    for alias, entry in staying.items():
+        if entry != " ".join(editor.text(alias).split()):
             editor.replace(alias, entry)
+    if moved:
+        editor.remove_item(aliases, *(alias for alias in aliases if alias not in staying))
+        lines = (f"from {module} import {', '.join(names.values())}" for module, names in moved)
+        editor.insert_after(statement, *lines)
 
 
 def retarget_module(editor: Editor, alias: cst.ImportAlias, successor: str) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import libcst as cst
 
+from sb3lint.findings import Edit, Span
 from sb3lint.fixes.editor import Editor, NoFix, expect, require
 from sb3lint.sources.walk import walk
 
@@ -21,16 +22,37 @@ def _only(line: cst.CSTNode) -> cst.CSTNode:
     return line.body[0] if isinstance(line, cst.SimpleStatementLine) and simple else line
 
 
-def prepend(editor: Editor, function: cst.FunctionDef, code: str) -> None:
-    """Make `code` the first thing that the function does."""
-    first = _only(_body(function)[0])
-    if isinstance(first, cst.Pass):
-        editor.replace(first, code)
+def top_level(owner: cst.FunctionDef | cst.ClassDef | cst.If) -> Iterator[cst.CSTNode]:
+    """The statements directly in a body."""
+    for line in owner.body.body:
+        yield from line.body if isinstance(line, cst.SimpleStatementLine) else [line]
+
+
+def indent_unit(editor: Editor, function: cst.FunctionDef) -> str:
+    return editor.indent(_body(function)[0])[len(editor.indent(function)) :]
+
+
+def prepend(editor: Editor, owner: cst.FunctionDef | cst.ClassDef, *lines: str) -> None:
+    """Start a body with these lines: below its docstring, above its first statement's comments."""
+    if not lines:
+        return
+    first = next(top_level(owner))
+    if not isinstance(owner.body, cst.IndentedBlock):
+        require(not any(line.endswith(":") for line in lines))
+        editor.insert_before(first, *lines)
+    elif isinstance(first, cst.Pass) and len(lines) == 1:
+        editor.replace(first, lines[0])
     elif isinstance(first, cst.Expr) and isinstance(first.value, cst.BaseString):
-        editor.insert_after(first, code)
+        editor.insert_after(first, *lines)
     else:
-        require(not getattr(first, "decorators", ()))
-        editor.insert_before(first, code)
+        line = owner.body.body[0]
+        decorators = getattr(line, "decorators", ())
+        span = editor.span(decorators[0] if decorators else first)
+        number = span.line - len(getattr(line, "leading_lines", ()))
+        ending, indent = editor.document.newline(span.cell, span.line), editor.indent(first)
+        text = "".join(indent + each + ending for each in lines)
+        gap = ending if isinstance(line, cst.FunctionDef) and number == span.line else ""
+        editor.edits.append(Edit(Span(span.cell, number, 1, number, 1), text + gap))
 
 
 def append(editor: Editor, function: cst.FunctionDef, code: str) -> None:

@@ -12,8 +12,9 @@ from pathlib import Path
 import libcst as cst
 
 from sb3lint.findings import Edit, Span
+from sb3lint.fixes.apply import with_edits
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.sources.document import Document, EditError
+from sb3lint.sources.document import Document
 
 
 @dataclass(frozen=True, order=True)
@@ -125,21 +126,7 @@ def _overlap(a: Span, b: Span) -> bool:
 
 
 def _edited(document: Document, changes: Sequence[_Change]) -> Document | None:
-    edits: list[Edit] = []
-    for change in changes:
-        # Two changes may add the same import.
-        edits += [edit for edit in change.edits if edit not in edits]
-    try:
-        edited = Document(document.path, document.edited(sorted(edits, key=_order)))
-    except EditError:
-        return None
-    return None if document.is_broken_by(edited) else edited
-
-
-def _order(edit: Edit) -> tuple[tuple[int, ...], tuple[int, ...], int]:
-    """At one place: new lines above, then what joins the line, then new lines below."""
-    below = edit.text.startswith(("\r", "\n", ";"))
-    return edit.span.start, edit.span.end, 2 if below else 0 if "\n" in edit.text else 1
+    return with_edits(document, [change.edits for change in changes])
 
 
 def _moved(before: Document, after: Document, span: Span) -> int:

@@ -9,12 +9,12 @@ from dataclasses import replace
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.migrate.survey import View, method_name, nodes
+from sb3lint.migrate.survey import View, method_name, nodes, packages
 from sb3lint.project.settings import Settings
 from sb3lint.sources.document import Document
 
 _VECTORIZES = re.compile(r"Vec[A-Z]|vec_env|get_env|make_atari_env")
-_IMPORTS_OLD_LIBRARY = re.compile(r"\b(?:import|from)\s+(?:[\w.]+,\s*)*(?:gym|stable_baselines)\b")
+_OLD_LIBRARIES = {"gym", "stable_baselines"}
 
 
 class Era:
@@ -25,7 +25,7 @@ class Era:
         self._settings = settings
         documents = view.draft.documents.values()
         self._leaning = {document: _leaning(document) for document in documents}
-        self.uses_old_library = any(_IMPORTS_OLD_LIBRARY.search(each.code) for each in documents)
+        self.uses_old_library = any(packages(each) & _OLD_LIBRARIES for each in documents)
 
     def is_old(self, document: Document) -> bool:
         if not self.uses_old_library:

@@ -8,7 +8,6 @@ from sb3lint.analysis.events import Learn, Setup
 from sb3lint.analysis.values import Callback, Items, Mutable, is_none
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor, require
-from sb3lint.migrate import layout
 from sb3lint.migrate.survey import Survey, keyword
 
 _KEYWORDS = ("eval_env", "eval_freq", "n_eval_episodes", "eval_log_path")
@@ -42,7 +41,7 @@ def _use_callback(
     gone = list(given.values())
     # Without either of these, SB3 never evaluated.
     if text.get("eval_env", "None") == "None" or "eval_freq" not in text:
-        layout.remove_items(editor, call.args, gone)
+        editor.remove_item(call.args, *gone)
         return
     require(not any(map(is_none, survey.values_at(given["eval_env"]))))
     arguments = [text["eval_env"], *(f"{n}={text[n]}" for n in _KEYWORDS[1:3] if n in text)]
@@ -63,4 +62,4 @@ def _use_callback(
     else:
         require(values and all(isinstance(each, Mutable | Items) for each in values))
         editor.wrap(existing.value, "[*", f", {callback}]")
-    layout.remove_items(editor, call.args, gone)
+    editor.remove_item(call.args, *gone)

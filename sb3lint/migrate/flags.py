@@ -8,8 +8,8 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.values import StepResult
+from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor
-from sb3lint.migrate import layout
 from sb3lint.migrate.callers import flag_names, unpacked_into
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.limits import Limits, alternatives, writes
@@ -54,12 +54,12 @@ class Flags:
             else:
                 pair = joined.get(name or "") or self._pair(statement, done)
             if pair[1] == "False" and (mark := self._time_limit_mark(info)):
-                pair = f"{layout.operand(self._editor, done)} and not {mark}", mark
+                pair = f"{self._editor.operand(done)} and not {mark}", mark
                 self.found_limit = True
             self._rewritten.update(walk(done))
             if pair[0] != self._editor.text(done):
                 self._editor.replace(done, pair[0])
-            layout.insert_item(self._editor, info, pair[1])
+            self._editor.insert_item(info, pair[1])
         if self._variable:
             self._replace_reads(self._variable)
 
@@ -69,7 +69,7 @@ class Flags:
             return None
         for entry in info.elements if isinstance(info, cst.Dict) else ():
             if isinstance(entry, cst.DictElement) and literal(entry.key) == TIME_LIMIT_KEY:
-                return layout.operand(self._editor, entry.value)
+                return self._editor.operand(entry.value)
         name = syntax.dotted(info)
         return name and f'{name}.get("{TIME_LIMIT_KEY}", False)'
 
@@ -126,7 +126,7 @@ class Flags:
         """Whether the test of the `if` around `statement` gives the same answer there."""
         branch = syntax.enclosing(self._step.document, statement, cst.If)
         assert branch is not None
-        body = list(layout.top_level(branch))
+        body = list(methods.top_level(branch))
         earlier = body[: body.index(statement)]
         used = {syntax.dotted(each) for each in walk(test)} - {None}
         calls = (each for node in (test, *earlier) for each in walk(node))
@@ -209,11 +209,11 @@ class Flags:
         editor, both = self._editor, (self._terminated, self._truncated)
         assignments = self._assignments(name)
         first = assignments[0][1]
-        starts_both = first in layout.top_level(self._step.node) or bool(
+        starts_both = first in methods.top_level(self._step.node) or bool(
             self._inner_step(*assignments[0]) and self._is_always_run(first)
         )
         if not starts_both:
-            layout.prepend(editor, self._step.node, [f"{both[0]} = {both[1]} = False"])
+            methods.prepend(editor, self._step.node, f"{both[0]} = {both[1]} = False")
         may_be_set: set[str] = set()
         for target, statement in assignments:
             stale = set(both) if statement is first and starts_both else set(may_be_set)
@@ -274,7 +274,7 @@ class Flags:
     def _track_beside(self, name: str) -> None:
         """Other code shares `name`, so it stays, and `truncated` is kept next to it."""
         editor, truncated = self._editor, self._truncated
-        layout.prepend(editor, self._step.node, [f"{truncated} = False"])
+        methods.prepend(editor, self._step.node, f"{truncated} = False")
         for target, statement in self._assignments(name):
             value = self._value(target, statement)
             if whole := self._inner_step(target, statement):

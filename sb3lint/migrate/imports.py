@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.fixes import importing, keywords
 from sb3lint.fixes.editor import Editor, end_of, require
-from sb3lint.migrate import layout
 from sb3lint.migrate.successors import LIBRARIES, successor
-from sb3lint.migrate.survey import View, keyword, literal, nodes, reads
+from sb3lint.migrate.survey import View, keyword, literal, nodes, packages, reads
 from sb3lint.sources.document import Document
 
 _TITLE = "imports and names"
@@ -26,7 +23,7 @@ _RENAMED_KEYWORDS = {
 
 def port(view: View) -> None:
     for document in view.draft.documents.values():
-        if "gym" in document.code or "stable_baselines" in document.code:
+        if packages(document).intersection(LIBRARIES) or "gym.envs." in document.code:
             _Imports(view, document).port()
 
 
@@ -120,18 +117,18 @@ class _Imports:
                     message = f"Check that `{new}` has all the names that this `*` gave"
                     self._draft.tell(self._document, statement, message)
             return
-        entries: list[tuple[cst.ImportAlias, str, str]] = []
+        successors, renamed = {}, set()
         for alias in statement.names:
             old = f"{module}.{alias.evaluated_name}"
-            bound = alias.evaluated_alias or alias.evaluated_name
-            new = self._resolve(alias, old) or old
-            home, _, name = new.rpartition(".")
-            keeps = alias.evaluated_alias or not self._can_rename(bound, name)
-            called = bound if keeps else name
-            entries.append((alias, home, name if name == called else f"{name} as {called}"))
+            bound = called = alias.evaluated_alias or alias.evaluated_name
+            new = successors[alias.evaluated_name] = self._resolve(alias, old) or old
+            name = new.rpartition(".")[2]
+            if not alias.evaluated_alias and self._can_rename(bound, name):
+                renamed.add(bound)
+                called = name
             if successor(old).name:
                 self._follow(editor, bound, old, new, called)
-        _rewrite(editor, statement, module, entries)
+        importing.retarget_from(editor, statement, successors, renamed)
 
     def _is_free(self, name: str) -> bool:
         names = syntax.names(self._document, None)
@@ -147,10 +144,9 @@ class _Imports:
             for each in set(nodes(document, cst.Name)) - set(reads(document, old))
             if not isinstance(document.parent(each), cst.Attribute | cst.Arg)
         )
-        module = document.path.stem
         is_shared = any(
-            old in other.code and module in other.code and "stable_baselines" not in other.code
-            for other in self._draft.documents.values()
+            old in other.code and "stable_baselines" not in packages(other)
+            for other in self._view.users(document)
         )
         return not (is_rebound or is_shared or any(cell.tree is None for cell in document.cells))
 
@@ -174,7 +170,9 @@ class _Imports:
                 editor.replace(node, called + target[len(new) :])
             else:
                 root = target.partition(".")[0]
-                editor.replace(node, layout.module_name(editor, node, root) + target[len(root) :])
+                editor.replace(
+                    node, importing.module_name(editor, node, root) + target[len(root) :]
+                )
             if target and (call := syntax.call_of(self._document, node)):
                 _port_arguments(editor, call, target, is_old=not old.startswith("gymnasium"))
 
@@ -199,27 +197,3 @@ def _port_arguments(editor: Editor, call: cst.Call, target: str, *, is_old: bool
         editor.add_argument(call, "observation_space=None")
     if is_old and target == "gymnasium.make" and (argument := keyword(call, "new_step_api")):
         editor.remove_item(call.args, argument)
-
-
-def _rewrite(
-    editor: Editor,
-    statement: cst.ImportFrom,
-    module: str,
-    entries: Sequence[tuple[cst.ImportAlias, str, str]],
-) -> None:
-    """The names that share the first one's module stay in place; the others get new lines."""
-    first = entries[0][1]
-    if first != module and statement.module:
-        editor.replace(statement.module, first)
-    moved: dict[str, list[str]] = {}
-    gone = []
-    for alias, home, entry in entries:
-        if home != first:
-            moved.setdefault(home, []).append(entry)
-            gone.append(alias)
-        elif entry != " ".join(editor.text(alias).split()):
-            editor.replace(alias, entry)
-    layout.remove_items(editor, [alias for alias, _, _ in entries], gone)
-    if moved:
-        lines = (f"from {home} import {', '.join(names)}" for home, names in moved.items())
-        editor.insert_after(statement, *lines)

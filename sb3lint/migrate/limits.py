@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.migrate import layout
+from sb3lint.fixes import methods
 from sb3lint.migrate.envs import Member
 from sb3lint.migrate.survey import method_name
 from sb3lint.sources.walk import walk
@@ -77,7 +77,7 @@ class Limits:
         """The test of the `if` directly around a statement, if a step limit is a part of it."""
         document = self._step.document
         branch = syntax.enclosing(document, statement, cst.If)
-        if branch is None or statement not in layout.top_level(branch):
+        if branch is None or statement not in methods.top_level(branch):
             return None
         return branch.test if any(map(self.holds, alternatives(branch.test))) else None
 
@@ -109,7 +109,7 @@ class Limits:
     def _unconditional(
         self, function: cst.FunctionDef, seen: set[cst.FunctionDef]
     ) -> Iterator[cst.CSTNode]:
-        for statement in layout.top_level(function):
+        for statement in methods.top_level(function):
             yield statement
             method = self._method(getattr(statement, "value", None) or statement)
             if method is not None and method not in seen:

@@ -7,10 +7,10 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Handover, Setup
 from sb3lint.analysis.values import options, pattern, string
+from sb3lint.fixes import importing
 from sb3lint.knowledge.envs import ENV_IDS, is_atari
-from sb3lint.migrate import layout
 from sb3lint.migrate.envs import Envs
-from sb3lint.migrate.survey import literal, nodes
+from sb3lint.migrate.survey import literal, nodes, packages
 
 _ONLY_FOR_OLD_GYM = {
     "gym_super_mario_bros": "",
@@ -41,19 +41,12 @@ def report(envs: Envs) -> None:
 def _report_packages(envs: Envs) -> None:
     view = envs.survey.view
     for document in view.draft.documents.values():
-        modules: list[cst.CSTNode] = [each.name for each in nodes(document, cst.ImportAlias)]
-        modules = [m for m in modules if syntax.enclosing(document, m, cst.Import)]
-        modules += [
-            e.module for e in nodes(document, cst.ImportFrom) if e.module and not e.relative
-        ]
-        first: dict[str, cst.CSTNode] = {}
-        for node in modules:
-            first.setdefault((syntax.dotted(node) or "").partition(".")[0], node)
-        for name, node in first.items():
-            if name in _ONLY_FOR_OLD_GYM and not view.is_local(document, name):
+        for name in packages(document).intersection(_ONLY_FOR_OLD_GYM):
+            mentions = [each for each in nodes(document, cst.Name) if each.value == name]
+            if mentions and not view.is_local(document, name):
                 heir = _ONLY_FOR_OLD_GYM[name]
                 way = f"move to `{heir}`" if heir else f"find a Gymnasium release, or {_SHIMMY}"
-                view.draft.decide(document, node, f"`{name}` is written for old gym: {way}")
+                view.draft.decide(document, mentions[0], f"`{name}` is written for old gym: {way}")
 
 
 def _check_ids(envs: Envs) -> None:
@@ -82,14 +75,14 @@ def _check_ids(envs: Envs) -> None:
         name = pattern(value) if pattern(value).startswith("ALE/") else name
         if name is None or name.rpartition(":")[2] in (*ENV_IDS, *registered):
             continue
-        is_old = envs.era.is_old(document) or "gymnasium" not in document.code
+        is_old = envs.era.is_old(document) or "gymnasium" not in packages(document)
         if is_atari(name):
             if "Deterministic" in name or "-ram" in name:
                 draft.decide(document, site.node, f'`ale_py` has no "{name}": use an "ALE/" id')
-            if document not in with_ale and "ale_py" not in document.code:
+            if document not in with_ale and "ale_py" not in packages(document):
                 with_ale.add(document)
                 with draft.change(document, site.node, "imports and names") as editor:
-                    layout.module_name(editor, site.node, "ale_py")
+                    importing.module_name(editor, site.node, "ale_py")
         elif is_old and envs.era.uses_old_library:
             message = f'"{name}" is a third party\'s env. If it exists only for old gym, {_SHIMMY}'
             draft.decide(document, site.node, message)

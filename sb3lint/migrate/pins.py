@@ -10,7 +10,7 @@ from pathlib import Path
 from packaging.specifiers import SpecifierSet
 
 from sb3lint.knowledge.history import NEWEST
-from sb3lint.migrate.survey import View
+from sb3lint.migrate.survey import View, packages
 from sb3lint.project.inputs import Inputs
 from sb3lint.project.manifests.declarations import Declaration
 from sb3lint.project.roots import ancestors
@@ -56,7 +56,7 @@ def pins(view: View) -> list[Pin]:
                     old = declaration.library + declaration.specifier
                     found[Pin(_wanted(library), old, *_place(declaration, document, root))] = None
         if document is not draft.originals[path]:
-            needed |= {name for module, name in _PACKAGES.items() if module in document.code}
+            needed |= {name for module, name in _PACKAGES.items() if module in packages(document)}
     # SB3 brings Gymnasium with it.
     missing = needed - declared - ({"gymnasium"} if "stable-baselines3" in declared else set())
     return [*found, *(Pin(_wanted(name)) for name in sorted(missing))]

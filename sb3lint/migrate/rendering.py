@@ -12,7 +12,6 @@ from sb3lint.analysis.events import Call, Learn
 from sb3lint.analysis.values import Class, Env, VecEnv
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect
-from sb3lint.migrate import layout
 from sb3lint.migrate.envs import Envs, Member, Receiver, is_gymnasium, is_wrapper
 from sb3lint.migrate.limits import writes
 from sb3lint.migrate.survey import keyword, literal, method_name, nodes, reads
@@ -87,12 +86,12 @@ class Rendering:
                 if syntax.dotted(target) == "metadata" and isinstance(table, cst.Dict):
                     item = f'"render_modes": {_listed(modes)}'
                     if table.elements:
-                        layout.insert_item(editor, table.elements[0], item)
+                        editor.insert_item(table.elements[0], item)
                     else:
                         editor.replace(table, f"{{{item}}}")
         if render and is_own and cls.method("__init__") is None and _default(render):
             lines.append(f'render_mode = "{_default(render)}"')
-        layout.prepend(editor, cls.node, lines)
+        methods.prepend(editor, cls.node, *lines)
 
     def _port_calls(self) -> None:
         calls = list(self._calls())
@@ -113,7 +112,7 @@ class Rendering:
             argument = _argument(call)
             if argument and self._envs.receiver(call) is Receiver.SINGLE:
                 with self._draft.change(document, call, _TITLE) as editor:
-                    layout.remove_items(editor, call.args, [argument])
+                    editor.remove_item(call.args, argument)
 
     def _calls(self) -> Iterator[tuple[Document, cst.Call, list[Env]]]:
         """The calls that choose a mode, each with the envs that it may draw."""
@@ -142,7 +141,7 @@ class Rendering:
         """A wrapper shares its inner env's mode. An env that only holds another must set it."""
         argument = _argument(call)
         with self._draft.change(render.document, call, _TITLE) as editor:
-            layout.remove_items(editor, call.args, [argument] if argument else [])
+            editor.remove_item(call.args, *filter(None, [argument]))
             is_held = any(
                 core.cls is None or core.cls.node is not render.cls.node for core in cores
             )
@@ -204,7 +203,7 @@ class Rendering:
             owner = editor.text(expect(call.func, cst.Attribute).value)
             statement = editor.statement(call)
             editor.insert_before(statement, f"{owner}.unwrapped.render_mode = {mode}")
-            layout.remove_items(editor, call.args, [argument] if argument else [])
+            editor.remove_item(call.args, *filter(None, [argument]))
             message = (
                 "The mode is set here, as this env serves other ends too. Consider a second env"
             )
@@ -252,12 +251,12 @@ def _add_modes(editor: Editor, listed: cst.BaseExpression, modes: list[str]) -> 
 def _drop_parameter(editor: Editor, render: Member) -> None:
     params = render.node.params
     attribute = f"{params.params[0].name.value}.render_mode"
-    layout.remove_items(editor, params.params, [params.params[1]])
+    editor.remove_item(params.params, params.params[1])
     passed_on = [_argument(call) for call in methods.calls_of(render.node, "render")]
     found = reads(render.document, "mode", render.node.body)
     found = [each for each in found if editor.parent(each) not in passed_on]
     if len(found) > 3 or "mode" in syntax.names(render.document, render.node.body).bound:
-        layout.prepend(editor, render.node, [f"mode = {attribute}"])
+        methods.prepend(editor, render.node, f"mode = {attribute}")
     else:
         for each in found:
             editor.replace(each, attribute)
@@ -270,8 +269,8 @@ def _accept_mode(editor: Editor, constructor: Member, default: str | None) -> No
             editor, function, f'render_mode="{default}"' if default else "render_mode=None"
         )
     line = f"{function.params.params[0].name.value}.render_mode = render_mode"
-    for statement in layout.top_level(function):
+    for statement in methods.top_level(function):
         if isinstance(statement, cst.Expr) and method_name(statement.value) == "__init__":
             editor.insert_after(statement, line)
             return
-    layout.prepend(editor, function, [line])
+    methods.prepend(editor, function, line)

@@ -6,9 +6,8 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.values import Class, Super
-from sb3lint.fixes import methods
+from sb3lint.fixes import importing, methods
 from sb3lint.fixes.editor import Editor, require
-from sb3lint.migrate import layout
 from sb3lint.migrate.envs import Envs, Member, is_wrapper
 from sb3lint.migrate.survey import keyword, nodes, reads
 
@@ -65,7 +64,7 @@ def _take_seed(envs: Envs, editor: Editor, reset: Member, inner: list[cst.Call])
             editor.add_argument(call, "seed=seed, options=options")
     if reset.cls.symbol is not None and not is_wrapper(reset.cls) and not to_parent:
         lines.insert(0, _base_reset(editor, reset))
-    layout.prepend(editor, reset.node, lines)
+    methods.prepend(editor, reset.node, *lines)
 
 
 def _goes_to_parent(envs: Envs, call: cst.Call) -> bool:
@@ -83,7 +82,7 @@ def _base_reset(editor: Editor, reset: Member) -> str:
     is_plain = symbol is not None and symbol.name in _PLAIN_BASES and not reset.cls.opaque
     if is_plain and reset.cls.method("reset", reset.function.owner) is None:
         return "super().reset(seed=seed)"
-    gym = layout.module_name(editor, reset.node, "gymnasium", "gym")
+    gym = importing.module_name(editor, reset.node, "gymnasium", "gym")
     return f"{gym}.Env.reset({_self(reset)}, seed=seed)"
 
 
@@ -97,7 +96,7 @@ def _own_seeding(envs: Envs, editor: Editor, reset: Member) -> list[str]:
         return []
     return [
         "if seed is not None:",
-        f"{layout.indent_unit(editor, reset.node)}{_self(reset)}.seed(seed)",
+        f"{methods.indent_unit(editor, reset.node)}{_self(reset)}.seed(seed)",
     ]
 
 
@@ -123,7 +122,7 @@ def _return_pair(envs: Envs, editor: Editor, reset: Member, inner: list[cst.Call
 
 def _inner_reset_to_keep(reset: Member, inner: list[cst.Call]) -> cst.Assign | None:
     """An `obs = self.env.reset()` that always runs before the method returns."""
-    for statement in layout.top_level(reset.node):
+    for statement in methods.top_level(reset.node):
         if nodes(reset.document, cst.Return, statement):
             break
         if isinstance(statement, cst.Assign) and statement.value in inner:

@@ -28,7 +28,6 @@ from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.sb2 import SB2_KEYWORDS, SB2_METHODS, SB2_POLICY_KEYWORDS
 from sb3lint.knowledge.schema import Removal, Symbol
-from sb3lint.migrate import layout
 from sb3lint.migrate.successors import successor
 from sb3lint.migrate.survey import Survey
 from sb3lint.sources.document import Document
@@ -73,7 +72,7 @@ class Models:
                     if isinstance(holder, cst.Call)
                     else expect(holder, cst.Dict).elements
                 )
-                layout.remove_items(editor, items, gone)
+                editor.remove_item(items, *gone)
 
     def _is_new(self, node: cst.CSTNode) -> bool:
         is_new = node not in self._done
@@ -141,7 +140,7 @@ class Models:
             with self._draft.change(entry.site.document, node, TITLE) as editor:
                 if name == "act_fun" and (activation := _activation(entry.value)):
                     keywords.rename(editor, node, "activation_fn")
-                    torch = layout.module_name(editor, node, "torch")
+                    torch = importing.module_name(editor, node, "torch")
                     editor.replace(_value_of(node), f"{torch}.nn.{activation}")
                 elif name == "net_arch" and target.key == _RECURRENT:
                     self._drop_lstm_marker(entry)
@@ -259,7 +258,7 @@ def _port_minibatches(editor: Editor, setup: Setup, entry: Entry) -> None:
         known = integer(each.value)
         if known:
             return str(known)
-        return layout.operand(editor, value) if value else None
+        return editor.operand(value) if value else None
 
     steps = written(given["n_steps"]) if "n_steps" in given else str(_PPO2_STEPS)
     count = "1" if isinstance(setup.env, Env) else None
@@ -279,6 +278,6 @@ def _port_minibatches(editor: Editor, setup: Setup, entry: Entry) -> None:
         keywords.rename(editor, node, "batch_size")
     editor.replace(_value_of(node), size)
     if "n_steps" not in given:
-        layout.insert_item(
-            editor, node, f"n_steps={steps}" if isinstance(node, cst.Arg) else f'"n_steps": {steps}'
+        editor.insert_item(
+            node, f"n_steps={steps}" if isinstance(node, cst.Arg) else f'"n_steps": {steps}'
         )

@@ -7,7 +7,6 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.values import Env, Super
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.migrate import layout
 from sb3lint.migrate.draft import Draft
 from sb3lint.migrate.envs import Envs, Receiver
 from sb3lint.migrate.survey import method_name, nodes, reads
@@ -36,7 +35,7 @@ def port_calls(envs: Envs) -> None:
             if after is not None and not any(env.is_wrapper for env in owners):
                 # Old gym's `Env.seed` did nothing.
                 require(syntax.is_discarded(document, call) and not owners[0].facts)
-                layout.delete(editor, editor.statement(call))
+                editor.delete(editor.statement(call))
             elif isinstance(statement := document.parent(call), cst.Return):
                 _seed_and_return(editor, statement, call)
             else:
@@ -62,7 +61,7 @@ def _seed_through_reset(editor: Editor, call: cst.Call, under_construction: bool
     statement = editor.statement(call)
     is_bare = "#" not in editor.document.line((at := editor.span(call)).cell, at.end_line)
     if not call.args and is_bare:
-        layout.delete(editor, statement)
+        editor.delete(statement)
         return
     seed = editor.text(call.args[0].value) if call.args else "None"
     if under_construction:

@@ -10,7 +10,6 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.values import StepResult, options
 from sb3lint.fixes.editor import Editor, require
-from sb3lint.migrate import layout
 from sb3lint.migrate.callers import flag_names
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.flags import Flags
@@ -79,4 +78,4 @@ def _unpack_and_return(editor: Editor, statement: cst.Return, value: cst.BaseExp
 def _annotate(editor: Editor, function: cst.FunctionDef) -> None:
     annotation = function.returns.annotation if function.returns else None
     if isinstance(annotation, cst.Subscript) and len(annotation.slice) == 4:
-        layout.insert_item(editor, annotation.slice[3], "bool")
+        editor.insert_item(annotation.slice[3], "bool")

@@ -17,6 +17,7 @@ from sb3lint.analysis.values import Value, options
 from sb3lint.errors import UsageError
 from sb3lint.findings import Span
 from sb3lint.migrate.draft import Draft
+from sb3lint.project.imports import imported_names
 from sb3lint.project.inputs import Inputs
 from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Project, Workspace
@@ -47,6 +48,11 @@ class View:
         """Whether `import module` finds code of the project, which may be named like a library."""
         found = self.project(document).find_module(module, document.path)
         return found is not None and found.suffix == ".py" and found != document.path
+
+    def users(self, document: Document) -> list[Document]:
+        """The files that import this one, directly or not, whether or not they are migrated."""
+        project = self.project(document)
+        return list(filter(None, map(project.document, project.users_of(document.path) or ())))
 
 
 class Survey:
@@ -87,6 +93,11 @@ class Survey:
             for call in nodes(document, cst.Call) if name in document.code else ():
                 if method_name(call) == name:
                     yield document, call
+
+
+def packages(document: Document) -> set[str]:
+    """The top-level packages that it imports."""
+    return {name.partition(".")[0] for name in imported_names(document.code)}
 
 
 def nodes(document: Document, kind: type[N], scope: cst.CSTNode | None = None) -> list[N]:
