@@ -14,6 +14,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
 from random import Random
@@ -49,6 +50,8 @@ class Program:
     """Codes whose findings claim no crash here. Every other sure finding does."""
     delayed: frozenset[str] = frozenset()
     """Codes whose crash comes later, from a line that the finding does not name."""
+    mended: str | None = None
+    """What it must print if it fails and `--fix` changes it."""
     traits: tuple[str, ...] = ()
     """What it was composed of, to sort misses by."""
 
@@ -69,7 +72,12 @@ class Verdict:
     found: bool
     """A sure finding tells of its crash."""
     fixed: bool
-    contradictions: tuple[str, ...]
+    false_alarms: tuple[str, ...]
+    harms: tuple[str, ...]
+
+    @property
+    def contradictions(self) -> tuple[str, ...]:
+        return self.false_alarms + self.harms
 
 
 def generate(family: str, seed: int) -> Program:
@@ -129,18 +137,17 @@ def judge(server: Server, programs: Mapping[str, Program], root: Path) -> list[V
         program, runs = programs[name], before[name]
         claims = [each for each in findings[project] if each["code"] not in program.silent]
         borne_out = [each for each in claims if _is_borne_out(each, program, runs)]
-        contradictions = [
+        false_alarms = tuple(
             f"{each['path']}:{each['line']} did not raise: {each['code']} {each['message']}"
             for each in claims
             if each not in borne_out and any(_places(each) <= run.reached for run in runs)
-        ]
-        fixed = any((project / f).read_text("utf-8") != text for f, text in program.files.items())
-        if fixed:
-            contradictions += filter(None, map(_harm, runs, _runs(server, program, project)))
-        crashed = any(run.error for run in runs)
-        verdicts.append(
-            Verdict(name, program, crashed, bool(borne_out), fixed, tuple(contradictions))
         )
+        fixed = any((project / f).read_text("utf-8") != text for f, text in program.files.items())
+        after = _runs(server, program, project) if fixed else ()
+        harms = tuple(filter(None, map(partial(_harm, program), runs, after)))
+        crashed = any(run.error for run in runs)
+        found = bool(borne_out)
+        verdicts.append(Verdict(name, program, crashed, found, fixed, false_alarms, harms))
     return verdicts
 
 
@@ -173,10 +180,12 @@ def _is_borne_out(finding: dict, program: Program, runs: Sequence[Run]) -> bool:
     return any(run.error and (is_delayed or named & run.stack) for run in runs)
 
 
-def _harm(before: Run, after: Run) -> str | None:
+def _harm(program: Program, before: Run, after: Run) -> str | None:
     if after.error:
         last = after.output.strip().splitlines()[-1]
         return f"it {'still' if before.error else 'now'} fails after --fix: {last}"
     if not before.error and after.output != before.output:
         return f"it printed {before.output!r}, and after --fix {after.output!r}"
+    if before.error and program.mended not in (None, after.output):
+        return f"after --fix it prints {after.output!r}, not {program.mended!r}"
     return None
