@@ -230,6 +230,23 @@ def scaling(bench: Bench) -> Rows:
         yield from _at_most(work, 12, "the CPU time", *(usage.cpu for usage in usages))
 
 
+def changed_since(bench: Bench) -> Rows:
+    tree = inputs.generate(bench.scratch / "history", scripts=600, lines=20)
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for command in (("init", "-q"), ("add", "--all"), (*identity, "commit", "-qm", "Start")):
+        subprocess.run(["git", *command], cwd=tree, check=True)
+    options = ("--exit-zero", "--output-format=concise", "--jobs=1")
+    plain = partial(measure, tree, bench.own.programs / "sb3lint", *options)
+    since = partial(plain, "--changed-since=HEAD")
+    for work in ("unchanged", "one of them edited"):
+        plain()
+        times = (usage.cpu for usage in bench.race(since, plain, at_least=3))
+        work = f"`--changed-since` on 600 generated scripts, {work}"
+        yield from _at_most(work, 3, "a plain rerun's CPU time", *times)
+        with min(tree.rglob("*.py")).open("a") as file:
+            file.write("print()\n")
+
+
 def memory(bench: Bench) -> Rows:
     peak = bench.corpus_cold.megabytes
     yield "Memory on the corpus, one process", "under 400 MB", f"{peak:.0f} MB", peak < 400
@@ -237,7 +254,18 @@ def memory(bench: Bench) -> Rows:
 
 ROWS = {
     row.__name__.replace("_", "-"): row
-    for row in (cold, cached, parallel, memory, plugin, plugin_idle, script, torchfix, scaling)
+    for row in (
+        cold,
+        cached,
+        parallel,
+        memory,
+        plugin,
+        plugin_idle,
+        script,
+        torchfix,
+        scaling,
+        changed_since,
+    )
 }
 
 

@@ -70,21 +70,12 @@ class Baseline:
     def unmatched(
         self, findings: Sequence[Finding], document: Callable[[str], Document | None]
     ) -> tuple[list[int], list[int]]:
-        """The indexes of the findings, and of the entries, that are left once pairs are made.
-
-        A finding that a call causes in a helper is recorded at either place.
-        """
-        twins = list(dict.fromkeys(twin for finding in findings for twin in finding._twins))
-        places = [*findings, *twins]
-        current = [_entry(self.folder, place, document).key for place in places]
-        left, gone = matching.unmatched(current, [entry.key for entry in self.entries])
-        new_twins = {places[index] for index in left if index >= len(findings)}
-        return [
-            index
-            for index in left
-            if index < len(findings)
-            and not (findings[index]._twins and new_twins.isdisjoint(findings[index]._twins))
-        ], gone
+        """The indexes of the findings, and of the entries, that are left once pairs are made."""
+        return matching.unmatched_findings(
+            findings,
+            lambda finding: _entry(self.folder, finding, document).key,
+            [entry.key for entry in self.entries],
+        )
 
 
 def load(path: Path) -> Baseline:

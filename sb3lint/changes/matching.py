@@ -3,9 +3,36 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from sb3lint.findings import Finding, Span
 
 Key = tuple[str, ...]
+
+
+def place(finding: Finding) -> tuple[str, Span, str]:
+    return finding.path, finding.span, finding.code
+
+
+def places(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings, then once each the other places where they could have been recorded."""
+    taken = set(map(place, findings))
+    twins = {place(twin): twin for finding in findings for twin in finding._twins}
+    return [*findings, *(twin for at, twin in twins.items() if at not in taken)]
+
+
+def unmatched_findings(
+    findings: Sequence[Finding], key_of: Callable[[Finding], Key], earlier: Sequence[Key]
+) -> tuple[list[int], list[int]]:
+    """As `unmatched`. A finding that calls cause in a helper is known by either side."""
+    current = places(findings)
+    left, gone = unmatched(list(map(key_of, current)), earlier)
+    unknown = {place(current[index]) for index in left}
+
+    def is_known_elsewhere(finding: Finding) -> bool:
+        return bool(finding._twins) and unknown.isdisjoint(map(place, finding._twins))
+
+    return [n for n in left if n < len(findings) and not is_known_elsewhere(findings[n])], gone
 
 
 def unmatched(current: Sequence[Key], earlier: Sequence[Key]) -> tuple[list[int], list[int]]:

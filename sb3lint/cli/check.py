@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from contextlib import ExitStack
 from dataclasses import replace
 
 from sb3lint.cli import console
@@ -28,11 +27,10 @@ def check(invocation: Invocation) -> int:
     _check_diff_format(invocation)
     output = Output(invocation, source_on_stdout=bool(fix and invocation.stdin_path))
 
-    with ExitStack() as stack:
-        only_new = OnlyNew(invocation, stack)
-        fixer = ApplyFixes(bool(invocation.option("unsafe-fixes")), only_new.keep)
-        result, runner = _run(invocation, fixer if fix or diff else None, write=not diff)
-        only_new.apply(result, runner.document)
+    only_new = OnlyNew(invocation)
+    fixer = ApplyFixes(bool(invocation.option("unsafe-fixes")), only_new.keep)
+    result, runner = _run(invocation, fixer if fix or diff else None, write=not diff)
+    only_new.apply(result, runner)
 
     _tell_problems(result)
     if diff:
@@ -51,10 +49,9 @@ def add_noqa(invocation: Invocation) -> int:
     _check_diff_format(invocation)
     diff = invocation.option("diff")
     output = Output(invocation, source_on_stdout=bool(invocation.stdin_path and not diff))
-    with ExitStack() as stack:
-        only_new = OnlyNew(invocation, stack)
-        result, runner = _run(invocation, AddNoqa(only_new.keep), write=not diff)
-        only_new.apply(result, runner.document)
+    only_new = OnlyNew(invocation)
+    result, runner = _run(invocation, AddNoqa(only_new.keep), write=not diff)
+    only_new.apply(result, runner)
 
     _tell_problems(result)
     console.note(

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sb3lint.cli.invocation import Invocation
-from sb3lint.engine.configuration import Configuration
 from sb3lint.engine.runner import Result, Runner
 from sb3lint.engine.selection import NOT_CHECKED
 from sb3lint.findings import Finding
@@ -39,22 +37,22 @@ class NotInBaseline:
 class OnlyNew:
     """Made before the run, so that a damaged baseline or a bad revision stops it at once."""
 
-    def __init__(self, invocation: Invocation, stack: ExitStack) -> None:
+    def __init__(self, invocation: Invocation) -> None:
         self._invocation = invocation
         self._baselines = _load_baselines(invocation)
         self._revision = None
         if invocation.flags.changed_since is not None:
-            from sb3lint.changes.since import open_revision
+            from sb3lint.changes.since import Revision
 
             paths = [invocation.base / name for name in invocation.paths]
-            opened = open_revision(invocation.flags.changed_since, paths)
-            self._revision = stack.enter_context(opened)
+            self._revision = Revision.open(invocation.flags.changed_since, paths)
 
     @property
     def keep(self) -> NotInBaseline | None:
         return NotInBaseline(self._baselines) if self._baselines else None
 
-    def apply(self, result: Result, document: Documents) -> None:
+    def apply(self, result: Result, runner: Runner) -> None:
+        document = runner.document
         everything = [*result.findings, *result.unsure]
         new = set(map(id, everything))
         selected = partial(self._selected, document)
@@ -64,7 +62,7 @@ class OnlyNew:
             new -= set(map(id, covered)) - set(map(id, kept))
             result.warnings += [f"obsolete baseline entry: {entry}" for entry in obsolete]
         if self._revision is not None:
-            new &= set(map(id, self._revision.introduced(everything, document, self._check)))
+            new &= set(map(id, self._revision.introduced(result, runner, self._invocation.found)))
         result.hidden = sum(id(finding) not in new for finding in result.findings)
         result.unsure = [finding for finding in result.unsure if id(finding) in new]
         result.findings = [finding for finding in result.findings if id(finding) in new]
@@ -74,12 +72,6 @@ class OnlyNew:
         codes = self._invocation.configuration.for_file(str(path)).codes(str(path))
         text = None if path in self._invocation.found.named else document(str(path))
         return codes - {NOT_CHECKED} if text and not text.is_surely_valid else codes
-
-    def _check(self, files: Sequence[Path]) -> tuple[list[Finding], Documents]:
-        current = self._invocation.configuration
-        runner = Runner(Configuration(current.overrides, current.base), jobs=self._invocation.jobs)
-        result = runner.check(files, files)
-        return [*result.findings, *result.unsure], runner.document
 
 
 def _load_baselines(invocation: Invocation) -> list[tuple[Baseline, frozenset[Path]]]:

@@ -26,6 +26,13 @@ class Cache:
         self._projects: dict[str, ProjectCache] = {}
         self.stamps: dict[str, str] = {}
         self.scans: dict[str, list[str]] = {}
+        self._fallback: Cache | None = None
+
+    def for_earlier_state(self) -> Cache:
+        """It reads this cache too but writes its own files, so that neither evicts the other."""
+        earlier = Cache(self._folder and os.path.join(self._folder, "earlier.cache"))
+        earlier.stamps, earlier.scans, earlier._fallback = self.stamps, dict(self.scans), self
+        return earlier
 
     def open(self, root: str, workspace: Workspace) -> ProjectCache:
         project = self._projects.get(root)
@@ -37,6 +44,7 @@ class Cache:
             for path, scan in project.scans.items():
                 self.scans.setdefault(path, scan)
         project.attach(workspace)
+        project.fallback = self._fallback.open(root, workspace) if self._fallback else None
         return project
 
     def save(self) -> None:
@@ -57,6 +65,7 @@ class ProjectCache:
         self.stamps: dict[str, str] = data.get("stamps", {})
         self.scans: dict[str, list[str]] = data.get("scans", {})
         self.changed = False
+        self.fallback: ProjectCache | None = None
         self._entries: dict[str, list[Any]] = data.get("entries", {})
         self._facts: list[list[str]] = data.get("facts", [])
         self._numbers: dict[tuple[str, ...], int] = {}
@@ -68,6 +77,9 @@ class ProjectCache:
         self._holds = {}
 
     def get(self, task: Task) -> Outcome | None:
+        return self._own(task) or (self.fallback.get(task) if self.fallback else None)
+
+    def _own(self, task: Task) -> Outcome | None:
         entry = self._entries.get(task.path)
         if entry is None:
             return None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,6 +86,12 @@ class Profile:
                 codes -= ignored
         return codes
 
+    def as_for(self, path: str) -> Profile:
+        """Gives every file the rules of this one."""
+        profile = copy(self)
+        profile._codes, profile._ignores = self.codes(path), []
+        return profile
+
     def excludes(self, path: str) -> bool:
         return any(patterns.match(path) for patterns in self._excludes)
 
@@ -98,9 +105,18 @@ class Configuration:
         self._disk = Disk({}, isolated=isolated)
         self._default = Profile(ConfigFile(), overrides, str(base))
         self._profiles: dict[str, Profile] = {}
+        self._moved: dict[str, Profile] = {}
+
+    def before(self, moved: Mapping[Path, Path]) -> Configuration:
+        """For the time before some files were moved: each old path has its new one's settings."""
+        earlier = copy(self)
+        earlier._moved = {
+            str(old): self.for_file(str(new)).as_for(str(new)) for new, old in moved.items()
+        }
+        return earlier
 
     def for_file(self, path: str) -> Profile:
-        return self.for_folder(os.path.dirname(path))
+        return self._moved.get(path) or self.for_folder(os.path.dirname(path))
 
     def for_folder(self, folder: str) -> Profile:
         profile = self._profiles.get(folder)

@@ -147,6 +147,18 @@ class Runner:
         """The content that the latest findings refer to."""
         return self._workspace.document(path)
 
+    @property
+    def unsaved(self) -> Collection[Path]:
+        """The files whose content is not taken from the disk."""
+        return self._overlay.keys()
+
+    def earlier(self, overlay: Mapping[Path, bytes | None], moved: Mapping[Path, Path]) -> Runner:
+        """A runner for another state of the files. It has today's settings, and reuses results."""
+        runner = Runner(self._configuration.before(moved), jobs=self._jobs, overlay=overlay)
+        runner._cache = self._cache.for_earlier_state()
+        runner._look_again()
+        return runner
+
     def _look_again(self) -> None:
         self._workspace = Workspace(self._overlay, isolated=self._isolated)
         self._workspace.disk.stamps = self._cache.stamps

@@ -25,7 +25,7 @@ EXCLUDED_FOLDERS = frozenset(
 ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 # macOS leaves binary `._name.py` companions on other file systems.
 COMPANION = "._"
-_SOURCE_SUFFIXES = (*SUFFIXES, ".pyt", ".tac", ".wsgi")
+SOURCE_SUFFIXES = (*SUFFIXES, ".pyt", ".tac", ".wsgi")
 _SHEBANG = re.compile(rb"#!.*\bpy(?:thon[\d.]*)?(?:\s|$)")
 
 
@@ -35,7 +35,7 @@ def is_source(path: str, *, executable: bool = False, markdown: bool = False) ->
     Of the files with other suffixes, only those that are known to be `executable` are opened.
     """
     name = os.path.basename(path)
-    by_name = name.lower().endswith(_SOURCE_SUFFIXES + (MARKDOWN_SUFFIXES if markdown else ()))
+    by_name = name.lower().endswith(SOURCE_SUFFIXES + (MARKDOWN_SUFFIXES if markdown else ()))
     if name.startswith(COMPANION) or not (by_name or executable or "." not in name):
         return False
     if not by_name and not os.access(path, os.X_OK):

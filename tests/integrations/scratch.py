@@ -8,6 +8,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(sysconfig.get_path("scripts"), "sb3lint")
+IDENTITY = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
 
 # One SB101, on line 5.
 FAULTY = """\
@@ -69,8 +70,7 @@ def found(folder, *arguments, **variables):
 
 
 def git(folder, *arguments):
-    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
-    result = run(folder, "git", *identity, *arguments)
+    result = run(folder, "git", *IDENTITY, *arguments)
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
 

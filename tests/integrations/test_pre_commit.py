@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 
 import pytest
 import yaml
@@ -10,6 +11,7 @@ from tests.integrations.scratch import (
     CHECKOUT,
     CLEAN,
     FAULTY,
+    IDENTITY,
     commit,
     git,
     notebook,
@@ -24,8 +26,31 @@ CHECK, CHANGED, FLAKE8 = re.findall(r"```yaml\n(repos:\n.*?)```", PAGE, re.DOTAL
 
 
 @pytest.fixture(scope="session")
-def pre_commit(published, tmp_path_factory):
-    home = tmp_path_factory.mktemp("pre-commit-home")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("pre-commit-home")
+
+
+@pytest.fixture
+def hooked(published, home, tmp_path):
+    """Runs git in a repository without commits, where the whole-project recipe is installed."""
+    config = CHANGED.replace(URL, published.as_uri())
+    config = config.replace("REV", git(published, "rev-parse", "HEAD"))
+    git(write(tmp_path, {".pre-commit-config.yaml": config}), "init", "--initial-branch=main")
+    git(tmp_path, "add", "--all")
+    command = partial(run, tmp_path, PRE_COMMIT_HOME=str(home))
+    hooks = ("--hook-type=pre-commit", "--hook-type=pre-merge-commit")
+    assert command(sys.executable, "-m", "pre_commit", "install", *hooks).returncode == 0
+
+    def run_git(*arguments, add=None):
+        if add:
+            git(write(tmp_path, add), "add", *add)
+        return command("git", *IDENTITY, *arguments)
+
+    return run_git
+
+
+@pytest.fixture(scope="session")
+def pre_commit(published, home):
     revision = git(published, "rev-parse", "HEAD")
 
     def run_hooks(folder, recipe, files, *arguments):
@@ -88,6 +113,43 @@ def test_the_whole_project_recipe_sees_a_break_in_an_unstaged_file(pre_commit, t
     assert result.returncode == 1
     assert "use.py:3:1" in result.stdout
     assert "old.py" not in result.stdout
+
+
+def test_the_whole_project_recipe_takes_a_first_commit(hooked):
+    result = hooked("commit", "-m.", add={"a.py": FAULTY})
+    assert result.returncode == 1
+    assert "a.py:5:1" in result.stderr
+    result = hooked("commit", "-m.", add={"a.py": CLEAN})
+    assert result.returncode == 0, result.stderr
+
+
+def test_the_whole_project_recipe_judges_only_what_is_committed(hooked, tmp_path):
+    helper = "def play(env):\n    o, r, d, i = env.step(0)\n"
+    hooked("commit", "-nm.", add={"old.py": FAULTY})
+    write(tmp_path, {"scratch.py": FAULTY + "from helper import play\nplay(env)\n"})
+    result = hooked("commit", "-m.", add={"README.md": "Hello", "helper.py": helper})
+    assert result.returncode == 0, result.stderr
+    result = hooked("commit", "-m.", "README.md", add={"README.md": "Hi", "later.py": FAULTY})
+    assert result.returncode == 0, result.stderr
+    assert "later.py:5:1" in hooked("commit", "-m.").stderr
+
+
+@pytest.mark.parametrize("conflict", [True, False])
+def test_the_whole_project_recipe_lets_a_merge_be_concluded(hooked, conflict):
+    hooked("commit", "-nm.")
+    hooked("branch", "topic")
+    hooked("commit", "-nm.", add={"ours.py": FAULTY, "both.py": "a = 1\n"})
+    hooked("switch", "topic")
+    hooked("commit", "-nm.", add={"theirs.py": FAULTY, "both.py": f"a = {1 + conflict}\n"})
+    hooked("switch", "main")
+    result = hooked("merge", "--no-edit", "topic")
+    if conflict:
+        refused = hooked("commit", "--no-edit", add={"both.py": FAULTY}).stderr
+        assert "both.py:5:1" in refused
+        assert "theirs.py" not in refused
+        result = hooked("commit", "--no-edit", add={"both.py": CLEAN})
+    assert result.returncode == 0, result.stderr
+    assert "Passed" in result.stderr
 
 
 def test_flake8_loads_it_as_an_additional_dependency(pre_commit, tmp_path):
