@@ -38,6 +38,7 @@ runs:
 
     # Inputs travel as environment variables, so no shell ever parses them.
     # -I keeps the checked project's own modules off the import path.
+    # Outside GitHub's own machines, that Python finds its library only by LD_LIBRARY_PATH.
     - name: Run sb3lint
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -49,4 +50,8 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
       run: |
+        libraries=${SB3LINT_PYTHON%/bin/*}/lib
+        if [ -d "$libraries" ]; then
+          export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        fi
         "$SB3LINT_PYTHON" -I "$GITHUB_ACTION_PATH/scripts/action.py"

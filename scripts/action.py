@@ -19,7 +19,8 @@ class ActionError(Exception):
 def main() -> int:
     try:
         fail_on_findings = boolean_input("fail-on-findings")
-        options = list_input("args")
+        # Settings must not mend the job's checkout and so hide the findings. `args` still may.
+        options = ["--no-fix", "--no-diff", *list_input("args")]
         if revision := text_input("changed-since"):
             options.append(f"--changed-since={revision}")
         status = check(options, list_input("paths") or ["."])
@@ -37,8 +38,12 @@ def text_input(name: str) -> str:
 
 def list_input(name: str) -> list[str]:
     """Split as a shell would split words, with nothing expanded."""
+    words = shlex.shlex(text_input(name), posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt" or os.environ.get("RUNNER_OS") == "Windows":
+        words.escape = ""  # there, a backslash separates folders
     try:
-        return shlex.split(text_input(name))
+        return list(words)
     except ValueError as error:
         raise ActionError(f"cannot read the input `{name}`: {error}") from error
 

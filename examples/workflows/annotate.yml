@@ -9,6 +9,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # Annotations go on this commit's lines, not on those of the default merge commit.
+          ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
       - uses: OWNER/sb3lint@REV
         with:

@@ -3,7 +3,7 @@ sb3lint:
   image: python:3.12
   script:
     - pip install "git+https://github.com/OWNER/sb3lint@REV"
-    - sb3lint --output-format gitlab --output-file gl-code-quality-report.json
+    - sb3lint --no-fix --output-format gitlab --output-file gl-code-quality-report.json
   artifacts:
     when: always
     reports:

@@ -45,6 +45,16 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 
 def wants_color(choice: str | None, stream: TextIO | None) -> bool:
+    """If so, a Windows console is told to understand the codes."""
+    wanted = _is_color_asked_for(choice, stream)
+    if sys.platform == "win32" and wanted:
+        import colorama
+
+        colorama.just_fix_windows_console()
+    return wanted
+
+
+def _is_color_asked_for(choice: str | None, stream: TextIO | None) -> bool:
     if choice in ("always", "never"):
         return choice == "always"
     if os.environ.get("NO_COLOR"):

@@ -2,36 +2,54 @@
 
 from __future__ import annotations
 
-import os
+import shutil
 import sys
+import threading
 import time
+from typing import Any
 
 from sb3lint.cli import console
 
 _DELAY = 1.0
-_REFRESH = 0.1
-_WIDTH = 30
-_CLEAR = "\r\x1b[K"
+_LAYOUT = "Checking {n}/{total} [{bar:30}]"
 
 
 class ProgressBar:
     def __init__(self) -> None:
         self._enabled = console.is_terminal(sys.stderr)
-        self._next = time.monotonic() + _DELAY
-        self._shown = False
+        self._start = time.monotonic() + _DELAY
+        self._bar: Any = None
 
     def __enter__(self) -> ProgressBar:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._shown:
-            console.write_text(sys.stderr, _CLEAR)
+        if self._bar is not None:
+            self._bar.close()
 
     def update(self, done: int, total: int) -> None:
-        if not self._enabled or time.monotonic() < self._next:
-            return
-        self._next, self._shown = time.monotonic() + _REFRESH, True
-        filled = _WIDTH * done // total
-        line = f"Checking {done}/{total} [{'=' * filled:<{_WIDTH}}]"
-        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        console.write_text(sys.stderr, _CLEAR + line[: columns - 1])
+        if self._bar is not None:
+            self._bar.total = total
+            self._bar.update(done - self._bar.n)
+        elif self._enabled and time.monotonic() >= self._start:
+            self._bar = _open_bar(done, total)
+
+
+def _open_bar(done: int, total: int) -> Any:
+    from tqdm import tqdm
+
+    # Workers are forked while it is open: it must start no thread, and share no lock with them.
+    tqdm.monitor_interval = 0
+    tqdm.set_lock(threading.RLock())
+    columns, rows = shutil.get_terminal_size()
+    return tqdm(
+        initial=done,
+        total=total,
+        file=sys.stderr,
+        bar_format=_LAYOUT,
+        ascii=" =",
+        ncols=columns - 1,
+        nrows=rows,
+        miniters=0,
+        leave=False,
+    )

@@ -24,12 +24,17 @@ from sb3lint.project.workspace import Workspace
 
 Overlay = Mapping[Path, bytes | None]
 
+# Windows waits for at most 64 handles at once, and Python keeps some of those for itself.
+_MAX_ON_WINDOWS = 61
+
 
 def run_in_workers(
     batches: Sequence[Sequence[Task]], overlay: Overlay, jobs: int
 ) -> Iterator[Outcome]:
     """Give each batch to the next free worker, and yield outcomes as they arrive."""
     context = _context()
+    if sys.platform == "win32":
+        jobs = min(jobs, _MAX_ON_WINDOWS)
     waiting = deque(batches)
     busy: dict[Connection, _Worker] = {}
     try:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +13,7 @@ from sb3lint import __version__
 from sb3lint.findings import Finding, Related, Span
 from sb3lint.reports import places
 from sb3lint.reports.identity import fingerprints
+from sb3lint.reports.line_hashes import LineHashes
 from sb3lint.reports.report import Report
 from sb3lint.rules.catalogue import RULES
 
@@ -25,12 +28,23 @@ _BRACKETS = str.maketrans({"[": "\\[", "]": "\\]", "\\": "\\\\"})
 def render(report: Report) -> str:
     codes = list(RULES)
     results = [
-        _result(report, finding, codes.index(finding.code), fingerprint)
-        for finding, fingerprint in zip(report.findings, fingerprints(report), strict=True)
+        _result(report, finding, codes.index(finding.code), hashes)
+        for finding, hashes in zip(report.findings, _fingerprints(report), strict=True)
     ]
     driver = {"name": "sb3lint", "version": __version__, "rules": [_rule(code) for code in codes]}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _fingerprints(report: Report) -> Iterator[dict[str, str]]:
+    @lru_cache(maxsize=1)
+    def lines(path: str) -> LineHashes:
+        document = report.document(path)
+        return LineHashes(document.data if document else b"")
+
+    for finding, own in zip(report.findings, fingerprints(report), strict=True):
+        githubs = lines(finding.path).of(places.file_span(report, finding).line)
+        yield {"primaryLocationLineHash": githubs, "sb3lint/v1": own}
 
 
 def _level(code: str) -> str:
@@ -52,7 +66,9 @@ def _rule(code: str) -> dict[str, object]:
     }
 
 
-def _result(report: Report, finding: Finding, index: int, fingerprint: str) -> dict[str, object]:
+def _result(
+    report: Report, finding: Finding, index: int, hashes: dict[str, str]
+) -> dict[str, object]:
     # GitHub shows a related location only where the message links to it.
     links = "".join(
         f"\n[{_plain(item.message, in_link=True)}]({number})"
@@ -68,7 +84,7 @@ def _result(report: Report, finding: Finding, index: int, fingerprint: str) -> d
             {"id": n, **_location(report, item), "message": {"text": _plain(places.message(item))}}
             for n, item in enumerate(finding.related, 1)
         ],
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        "partialFingerprints": hashes,
     }
     if (fix := report.offered_fix(finding)) and (document := report.document(finding.path)):
         replacements = [

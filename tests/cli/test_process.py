@@ -48,12 +48,14 @@ def test_a_long_run_shows_progress_and_ctrl_c_ends_it_quietly(project, jobs):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(theirs)
-    seen = read_terminal(ours, until=b"/500 [")
+    seen = read_terminal(ours, until=b"/500 [") + read_terminal(ours, until=b"/500 [")
     os.killpg(process.pid, signal.SIGINT)
     seen += read_terminal(ours)
     os.close(ours)
     assert process.wait(30) == 130
-    assert b"Checking" in seen and b"Traceback" not in seen and seen.endswith(b"\r\x1b[K")
+    assert b"Checking" in seen and b"Traceback" not in seen
+    *_, drawn, blanked, rest = seen.split(b"\r")
+    assert (blanked, rest) == (b" " * len(drawn), b"")
 
 
 @pytest.mark.parametrize(("no_color", "colored"), [("", True), ("1", False)])

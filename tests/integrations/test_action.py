@@ -1,10 +1,22 @@
 import shutil
 import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.integrations.scratch import CHECKOUT, CLEAN, FAULTY, commit, run, sb3lint, write
+from tests.integrations.scratch import (
+    CHECKOUT,
+    CLEAN,
+    FAULTY,
+    commit,
+    found,
+    git,
+    run,
+    sb3lint,
+    write,
+)
 from tests.reports.consumers import read_sarif
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())
@@ -21,9 +33,9 @@ def runner_temp(tmp_path_factory):
 def action(published, runner_temp, tmp_path):
     """Runs the action's shell step on `tmp_path` as a runner would. Gives (result, summary)."""
 
-    def run_step(**given):
+    def run_step(python=sys.executable, system="Linux", temp=runner_temp, **given):
         step = ACTION["runs"]["steps"][-1]
-        values = {"steps.python.outputs.python-path": sys.executable}
+        values = {"steps.python.outputs.python-path": str(python)}
         for name, details in ACTION["inputs"].items():
             values[f"inputs.{name}"] = given.pop(name.replace("-", "_"), details["default"])
         assert not given
@@ -38,7 +50,8 @@ def action(published, runner_temp, tmp_path):
             *("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]),
             GITHUB_ACTION_PATH=str(published),
             GITHUB_STEP_SUMMARY=str(summary),
-            RUNNER_TEMP=str(runner_temp),
+            RUNNER_TEMP=str(temp),
+            RUNNER_OS=system,
             **{name: value(expression) for name, expression in step["env"].items()},
         )
         return result, summary.read_text(encoding="utf-8")
@@ -60,6 +73,58 @@ def test_old_findings_pass_with_changed_since(action, tmp_path):
     result, summary = action(changed_since="HEAD")
     assert (result.returncode, result.stdout) == (0, "")
     assert "Checked 1 file: no " in summary
+
+
+@pytest.mark.parametrize("setting", ["fix", "diff"])
+def test_settings_cannot_mend_the_checkout_and_hide_the_findings(action, tmp_path, setting):
+    commit(tmp_path, {"a.py": FAULTY, "pyproject.toml": f"[tool.sb3lint]\n{setting} = true\n"})
+    result, summary = action()
+    assert result.returncode == 1
+    assert "SB101" in result.stdout and "SB101" in summary
+    assert (tmp_path / "a.py").read_text() == FAULTY
+
+
+@pytest.mark.parametrize(("system", "name"), [("Windows", "rl\\src.py"), ("Linux", "rlsrc.py")])
+def test_a_backslash_is_kept_on_windows(action, tmp_path, system, name):
+    write(tmp_path, {name: FAULTY})
+    assert action(system=system, paths="rl\\src.py")[0].returncode == 1
+
+
+def test_a_python_that_finds_its_library_only_by_the_path(action, tmp_path, tmp_path_factory):
+    """As setup-python's does, in a container or on a self-hosted runner."""
+    name = sysconfig.get_config_var("INSTSONAME") or "none"
+    program = Path(sys.executable).resolve().read_bytes()
+    if sys.platform != "linux" or name.encode() not in program:
+        pytest.skip("this Python has no shared library")
+    other = name.replace("python", "pyth0n")
+    home = tmp_path_factory.mktemp("python")
+    python = (
+        write(home, {"bin/python": program.replace(name.encode(), other.encode())}) / "bin/python"
+    )
+    python.chmod(0o755)
+    library = Path(sysconfig.get_path("stdlib"))
+    (home / "lib").mkdir()
+    (home / "lib" / other).symlink_to(Path(sysconfig.get_config_var("LIBDIR"), name))
+    (home / "lib" / library.name).symlink_to(library)
+    assert "error while loading shared libraries" in run(home, python, "-V").stderr
+    write(tmp_path, {"a.py": FAULTY})
+    result, _ = action(python=python, temp=home)
+    assert result.returncode == 1, result.stderr
+    assert "SB101" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["annotate.yml", "reviewdog.yml"])
+def test_a_review_has_the_line_numbers_of_the_head_commit(tmp_path, name):
+    git(commit(tmp_path, {"a.py": CLEAN}), "branch", "topic")
+    commit(tmp_path, {"a.py": "# two more\n# lines\n" + CLEAN})
+    git(tmp_path, "switch", "topic")
+    commit(tmp_path, {"a.py": FAULTY})
+    git(tmp_path, "switch", "--create", "merged", "main")
+    git(tmp_path, "merge", "--no-edit", "topic")
+    checkout = yaml.safe_load((EXAMPLES / name).read_bytes())["jobs"]["sb3lint"]["steps"][0]
+    refs = {None: "merged", "${{ github.event.pull_request.head.sha }}": "topic"}
+    git(tmp_path, "switch", refs[checkout["with"].get("ref")])
+    assert found(tmp_path, "--changed-since=main") == [("a.py", 5, "SB101")]
 
 
 def test_inputs_reach_the_command_as_plain_words(action, tmp_path):
@@ -119,5 +184,6 @@ def test_the_examples_commands_write_their_report(tmp_path, name):
     rows = (row.strip(" -") for row in (EXAMPLES / name).read_text().splitlines())
     (command,) = (row for row in rows if row.startswith("sb3lint --"))
     arguments = command.replace('"$BASE"', "HEAD").split()[1:]
-    sb3lint(write(commit(tmp_path, {}), {"a.py": FAULTY}), *arguments)
+    commit(tmp_path, {"pyproject.toml": "[tool.sb3lint]\nfix = true\n"})
+    sb3lint(write(tmp_path, {"a.py": FAULTY}), *arguments)
     assert "SB101" in (tmp_path / arguments[-1]).read_text()

@@ -18,8 +18,25 @@ def fingerprints(report):
     issues = json.loads(render("gitlab", report))
     results = read_sarif(render("sarif", report))["results"]
     hashes = [issue["fingerprint"] for issue in issues]
-    assert hashes == [item["partialFingerprints"]["primaryLocationLineHash"] for item in results]
+    assert hashes == [item["partialFingerprints"]["sb3lint/v1"] for item in results]
     return hashes
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "expected"),
+    [
+        ("", 1, "c129715d7a2bc9a3:1"),
+        (" a\nb\n  \t\tc\n d", 2, "54703d4cd895b18:1"),
+        (" hello; \t\r\nworld!!!\r\n\n\r  \t\tGreetings\r End\r\n", 2, "fb7c023a8b9ccb3f:1"),
+        ("Lorem ipsum dolor sit amet.\n" * 10, 6, "a7f2ff13bc495cf2:6"),
+        ("Lorem ipsum dolor sit amet.\n" * 10, 7, "a7f2ff1481e87703:1"),
+    ],
+)
+def test_the_line_hash_is_the_one_that_githubs_uploader_computes(report, text, line, expected):
+    """The values are those that github/codeql-action tests its own hash with."""
+    built = report({"a.py": text}, finding(at(line, 1, 1)))
+    (result,) = read_sarif(render("sarif", built))["results"]
+    assert result["partialFingerprints"]["primaryLocationLineHash"] == expected
 
 
 def test_no_findings_is_still_a_valid_report(report):
