@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sb3lint import explain
 from sb3lint.analysis import beliefs
 from sb3lint.analysis.run import Analysis
-from sb3lint.findings import Finding
+from sb3lint.findings import Finding, Span
 from sb3lint.project.workspace import Project
 from sb3lint.rules import placement
 from sb3lint.rules.catalogue import RULES
@@ -46,3 +46,9 @@ def _check(document: Document, project: Project, codes: frozenset[str]) -> Check
 def reveal(document: Document, project: Project, cell: int | None, line: int) -> list[str]:
     """What each env, model and result on a line is believed to be, and why."""
     return run_deep(explain.line, document, project, cell, line)
+
+
+def reveal_at(document: Document, project: Project, point: Span) -> tuple[Span, str] | None:
+    """The same for the one expression at a position, with its span."""
+    with collector_paused():
+        return run_deep(explain.at, document, project, point)

@@ -35,6 +35,7 @@ from sb3lint.analysis.values import (
     Workers,
     options,
 )
+from sb3lint.findings import Span
 from sb3lint.project.workspace import Project
 from sb3lint.rules.wording import algorithm, kind_of, listed, place
 from sb3lint.sources.document import Document
@@ -44,21 +45,42 @@ _OUTCOME_NAMES = {RUNNING: "running", TERMINATED: "terminated", TRUNCATED: "trun
 
 
 def line(document: Document, project: Project, cell: int | None, number: int) -> list[str]:
+    return list(dict.fromkeys(_described(document, project, cell, number).values()))
+
+
+def at(document: Document, project: Project, point: Span) -> tuple[Span, str] | None:
+    """The innermost expression there. The name of a method stands for its receiver."""
+    described = _described(document, project, point.cell, point.line)
+    around = [
+        (document.span(node), text)
+        for node, text in described.items()
+        for parent in [document.parent(node)]
+        for span in [document.span(parent if parent and _is_driving(parent) else node)]
+        if span.start <= point.start <= span.end
+    ]
+    return min(around, key=lambda each: len(document.text(each[0])), default=None)
+
+
+def _described(
+    document: Document, project: Project, cell: int | None, number: int
+) -> dict[cst.CSTNode, str]:
     nodes = _expressions_on(document, cell, number)
+    if not nodes:
+        return {}
     analysis = Analysis(document, project, watched=nodes)
     found = {node: list(values) for node, values in analysis.values.items()}
     _add_callers(analysis, found)
     driven = {syntax.receiver(node) for node in nodes if _is_driving(node)}
-    described = []
+    described = {}
     for node, values in found.items():
         text = " ".join(document.text(document.span(node)).split())
         alternatives = [option for value in values for option in options(value)]
         if node in driven and not alternatives:
-            described.append(f"`{text}`: not reached, as no path that can run leads here")
+            described[node] = f"`{text}`: not reached, as no path that can run leads here"
         elif node in driven or _is_argument_of_interest(node, alternatives):
             meanings = dict.fromkeys(describe(analysis, each) for each in alternatives)
-            described.append(f"`{text}`: " + "; or ".join(meanings))
-    return list(dict.fromkeys(described))
+            described[node] = f"`{text}`: " + "; or ".join(meanings)
+    return described
 
 
 def _is_driving(node: cst.CSTNode) -> bool:

@@ -42,8 +42,6 @@ class Interpreter(Machine, cst.CSTVisitor):
     def __init__(self, document: Document, project: Project) -> None:
         Machine.__init__(self, document, project)
         cst.CSTVisitor.__init__(self)
-        self.watched: dict[cst.CSTNode, list[Value]] = {}
-        """The expressions whose values someone wants to see."""
         self._loading = 0
 
     def on_visit(self, node: cst.CSTNode) -> bool:

@@ -76,6 +76,8 @@ class Machine(ABC):
         self.events: list[Event] = []
         self.seen: dict[cst.CSTNode, list[tuple[Site, Value]]] = defaultdict(list)
         """Each time: an attribute's owner, a call's result, an argument, or what is unpacked."""
+        self.watched: dict[cst.CSTNode, list[Value]] = {}
+        """The expressions and assignment targets whose values someone wants to see."""
         self.keys: dict[cst.CSTNode, list[Value]] = defaultdict(list)
         """Everything that is used as a key at each place."""
         self.functions: list[Function] = []

@@ -22,6 +22,7 @@ _ACTIONS = {
     "show_settings": ("inspection", "show_settings"),
     "reveal": ("inspection", "reveal"),
     "unchecked": ("unchecked", "list_unchecked"),
+    "server": ("serving", "serve"),
     "migrate": ("migration", "migrate"),
     "add_noqa": ("check", "add_noqa"),
     "write_baseline": ("check", "write_baseline"),

@@ -143,6 +143,7 @@ def _actions(parser: argparse.ArgumentParser) -> None:
     switch(
         "--unchecked", help="list the calls that were not understood, and what would settle each"
     )
+    switch("--server", help="run the language server for editors; needs sb3lint[server]")
     switch("--migrate", help="port old gym, SB3 1.x or SB2 code to Gymnasium and the newest SB3")
     switch("--add-noqa", help="put a `noqa` comment on every finding")
     add("--write-baseline", metavar="FILE", help="record the current findings in FILE")

@@ -47,6 +47,12 @@ class Cache:
         project.fallback = self._fallback.open(root, workspace) if self._fallback else None
         return project
 
+    def compact(self) -> None:
+        """Drop the facts that no result rests on any more, or they pile up from edit to edit."""
+        for root, project in self._projects.items():
+            if project.changed:
+                self._projects[root] = ProjectCache(project.dump({}, {}))
+
     def save(self) -> None:
         if self._folder is None:
             return

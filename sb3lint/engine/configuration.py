@@ -99,10 +99,17 @@ class Profile:
 class Configuration:
     """The patterns in `overrides` are relative to `base`. Bad settings raise `UsageError`."""
 
-    def __init__(self, overrides: Settings, base: Path, *, isolated: bool = False) -> None:
+    def __init__(
+        self,
+        overrides: Settings,
+        base: Path,
+        *,
+        isolated: bool = False,
+        overlay: Mapping[Path, bytes] | None = None,
+    ) -> None:
         self.overrides = overrides
         self.base = base
-        self._disk = Disk({}, isolated=isolated)
+        self._disk = Disk(overlay or {}, isolated=isolated)
         self._default = Profile(ConfigFile(), overrides, str(base))
         self._profiles: dict[str, Profile] = {}
         self._moved: dict[str, Profile] = {}

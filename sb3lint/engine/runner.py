@@ -16,7 +16,7 @@ from sb3lint.engine.selection import UNUSED_NOQA
 from sb3lint.engine.tasks import Change, Outcome, Rewriter, Task, perform
 from sb3lint.findings import Finding
 from sb3lint.project.settings import Settings
-from sb3lint.project.workspace import Workspace
+from sb3lint.project.workspace import Project, Workspace
 from sb3lint.sources.document import Document
 
 # Each round follows a fix from one file into the next; real chains are two or three long.
@@ -159,6 +159,17 @@ class Runner:
         runner._look_again()
         return runner
 
+    def project(self, document: Document, settings: Settings) -> Project:
+        return self._workspace.project(document, settings)
+
+    def refresh(self, configuration: Configuration, overlay: Mapping[Path, bytes | None]) -> None:
+        """Go on with the files as they are now, keeping the trees and results that still hold."""
+        earlier = self._workspace
+        self._configuration, self._overlay = configuration, dict(overlay)
+        self._cache.compact()
+        self._look_again()
+        self._workspace.inherit(earlier)
+
     def _look_again(self) -> None:
         self._workspace = Workspace(self._overlay, isolated=self._isolated)
         self._workspace.disk.stamps = self._cache.stamps
@@ -248,9 +259,9 @@ class Runner:
 
     def _run(self, tasks: Sequence[Task]) -> Iterator[Outcome]:
         for done, outcome in enumerate(run_tasks(tasks, self._workspace, self._jobs), 1):
+            yield outcome
             if self._progress:
                 self._progress(done, len(tasks))
-            yield outcome
 
 
 def _joined(earlier: Change | None, later: Change) -> Change:

@@ -63,6 +63,13 @@ class Workspace:
         self._documents[path] = kept
         return kept[:2]
 
+    def inherit(self, earlier: Workspace) -> None:
+        """Take over the parsed documents of an earlier state, where the content is the same."""
+        for path, kept in earlier._documents.items():
+            if kept[1] == self.disk.digest(path):
+                self._documents[path] = kept
+                self._kept += kept[2]
+
     def document(self, path: str) -> Document | None:
         """None if it cannot be read."""
         try:

@@ -73,3 +73,9 @@ def test_flake8_finds_the_mistake_and_the_command_fixes_it(programs, project):
     assert "1 finding fixed" in succeed(project, programs / "sb3lint", "--fix", "src/")
     assert (project / "src/train.py").read_text().startswith(CLEAN)
     assert succeed(project, programs / "flake8", "src/") == ""
+
+
+def test_the_server_says_what_to_install(programs, project):
+    done = run(project, programs / "sb3lint", "--server", PYTHONPATH="")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "sb3lint[server]" in done.stderr

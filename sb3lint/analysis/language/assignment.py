@@ -17,6 +17,8 @@ from sb3lint.analysis.machine import Machine
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     site = m.site(target)
+    if m.watched and target in m.watched:
+        m.watched[target].append(value)
     if isinstance(target, cst.Name):
         names.bind(m, target.value, value, site)
     elif isinstance(target, cst.Attribute):
