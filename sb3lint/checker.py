@@ -9,7 +9,7 @@ from sb3lint.analysis import beliefs
 from sb3lint.analysis.run import Analysis
 from sb3lint.findings import Finding, Span
 from sb3lint.project.workspace import Project
-from sb3lint.rules import placement
+from sb3lint.rules import placement, saved_runs
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.document import Document
 from sb3lint.sources.stack import collector_paused, run_deep
@@ -31,7 +31,7 @@ def check_document(document: Document, project: Project, codes: frozenset[str]) 
 
 
 def _check(document: Document, project: Project, codes: frozenset[str]) -> Checked:
-    analysis = Analysis(document, project)
+    analysis = saved_runs.as_it_ran(Analysis(document, project))
     findings = [each for code in sorted(codes) for each in placement.findings(analysis, code)]
     if "SB001" in codes:
         findings += [
@@ -45,10 +45,17 @@ def _check(document: Document, project: Project, codes: frozenset[str]) -> Check
 
 def reveal(document: Document, project: Project, cell: int | None, line: int) -> list[str]:
     """What each env, model and result on a line is believed to be, and why."""
-    return run_deep(explain.line, document, project, cell, line)
+    return run_deep(explain.line, document, as_checked(document, project), cell, line)
 
 
 def reveal_at(document: Document, project: Project, point: Span) -> tuple[Span, str] | None:
     """The same for the one expression at a position, with its span."""
     with collector_paused():
-        return run_deep(explain.at, document, project, point)
+        return run_deep(explain.at, document, as_checked(document, project), point)
+
+
+def as_checked(document: Document, project: Project) -> Project:
+    """With the versions that a notebook's saved outputs call for."""
+    if not document.saved_runs:
+        return project
+    return run_deep(lambda: saved_runs.as_it_ran(Analysis(document, project)).project)

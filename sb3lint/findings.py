@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+LIBRARY_TITLES = {"gym": "gym", "gymnasium": "Gymnasium", "sb3": "SB3"}
+
 
 @dataclass(frozen=True)
 class Span:
@@ -53,6 +55,23 @@ class Related:
     message: str
 
 
+@dataclass(frozen=True, order=True)
+class Assumption:
+    """A library's version, taken to be the newest that the project admits."""
+
+    library: str
+    version: str
+
+    @property
+    def title(self) -> str:
+        return f"{LIBRARY_TITLES[self.library]} {self.version}"
+
+    @property
+    def words(self) -> str:
+        """As the message of a finding has it."""
+        return f" (assuming {self.title}: set `--{self.library}-version` if it is older)"
+
+
 @dataclass(frozen=True)
 class Finding:
     """One mistake, standing on the line to change."""
@@ -68,6 +87,7 @@ class Finding:
     """What keeps it unsure; nothing, for a sure finding."""
     _twins: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
     """The same mistake in other files: on a helper's line, or on the calls that cause it."""
+    _assumption: Assumption | None = field(default=None, compare=False, repr=False)
 
     @property
     def order(self) -> tuple[str, tuple[int, int, int], str, str]:

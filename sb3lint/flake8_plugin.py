@@ -119,6 +119,13 @@ class Plugin:
                 help=f"The {name} version that the code is written for. (Default: detected)",
             )
         manager.add_option(
+            "--python",
+            metavar="PATH",
+            parse_from_config=True,
+            normalize_paths=True,
+            help="The project's interpreter or environment, for sb3lint. (Default: detected)",
+        )
+        manager.add_option(
             "--unsure",
             action="store_true",
             default=None,
@@ -141,6 +148,7 @@ class Plugin:
                 gym_version=options.gym_version,
                 gymnasium_version=options.gymnasium_version,
                 unsure=options.unsure,
+                python=options.python or None,
             ),
             options,
         )

@@ -22,3 +22,12 @@ def pytest_configure(config):
         raise pytest.UsageError("--stack and --stack-python must be given together")
     if python is not None and not Path(python).is_file():
         raise pytest.UsageError(f"--stack-python {python}: no such file")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_active_environment():
+    """Findings would depend on whether the tests' own environment has been activated."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("VIRTUAL_ENV", raising=False)
+        patch.delenv("CONDA_PREFIX", raising=False)
+        yield

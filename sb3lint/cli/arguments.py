@@ -79,7 +79,11 @@ def _rules(parser: argparse.ArgumentParser) -> None:
 
 def _versions(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "library versions", "By default they come from the project's dependency files."
+        "library versions",
+        "By default they come from the project's dependency files and environment.",
+    )
+    group.add_argument(
+        "--python", metavar="PATH", help="the project's interpreter or environment; never run"
     )
     for library, example in (("sb3", "1.8"), ("gym", "0.21"), ("gymnasium", "0.29")):
         group.add_argument(f"--{library}-version", metavar="VERSION", help=f"such as {example}")

@@ -13,6 +13,7 @@ from sb3lint.cli.invocation import Invocation
 from sb3lint.engine.configuration import Profile
 from sb3lint.engine.selection import DEFAULT_CODES
 from sb3lint.errors import UsageError
+from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project, Workspace
 from sb3lint.reports.text import counted, visible
 from sb3lint.sources.document import Document
@@ -39,7 +40,11 @@ def show_settings(invocation: Invocation) -> int:
             ("path", str(path)),
             ("project root", str(project.root)),
             ("settings file", profile.config.path or "none"),
-            *_versions(invocation, profile, project),
+            (
+                "environment",
+                os.pathsep.join(project.environment.folders) if project.environment else "none",
+            ),
+            *_versions(invocation, profile, _versions_of(document, project)),
             *_settings(invocation, profile, str(document.path)),
         ]
         lines += [f"{label:<18} {value}" for label, value in rows] + [""]
@@ -93,11 +98,17 @@ def _check_place(name: str, document: Document, cell: int | None, line: int) -> 
         raise UsageError(f"{where} has {counted(length, 'line')}, so no line {line}")
 
 
+def _versions_of(document: Document, project: Project) -> Versions:
+    from sb3lint import checker
+
+    return checker.as_checked(document, project).versions
+
+
 def _versions(
-    invocation: Invocation, profile: Profile, project: Project
+    invocation: Invocation, profile: Profile, versions: Versions
 ) -> Iterator[tuple[str, str]]:
     for library, label in _LIBRARIES.items():
-        resolved = getattr(project.versions, library)
+        resolved = getattr(versions, library)
         source = resolved.source
         if source.startswith("--") and getattr(invocation.flags, f"{library}_version") is None:
             source = f"`{source[2:]}` in {profile.config.path}"
@@ -105,6 +116,10 @@ def _versions(
             source += "; assumed, because it is " + (
                 "not pinned" if resolved.declared else "not declared"
             )
+        elif resolved.oldest:
+            source += "; older ones are admitted too"
+        if resolved.is_fork:
+            source += "; a fork"
         if library != "sb2" or resolved.declared:
             yield label, f"{'.'.join(map(str, resolved.version))} ({source})"
 

@@ -56,6 +56,7 @@ class Invocation:
             gym_version=flags.gym_version,
             gymnasium_version=flags.gymnasium_version,
             unsure=flags.unsure,
+            python=flags.python,
         )
         return Configuration(overrides, self.base)
 

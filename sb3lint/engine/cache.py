@@ -145,7 +145,12 @@ class ProjectCache:
 
 def _key(task: Task, digest: str) -> str:
     settings = task.settings
-    versions = (settings.sb3_version, settings.gym_version, settings.gymnasium_version)
+    versions = (
+        settings.sb3_version,
+        settings.gym_version,
+        settings.gymnasium_version,
+        settings.python,
+    )
     mode = task.analyse or (False, task.check_syntax)
     return digest_of_text(repr((digest, versions, settings.factories, sorted(task.codes), mode)))
 

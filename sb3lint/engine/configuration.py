@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sb3lint.engine import selection
 from sb3lint.errors import UsageError
+from sb3lint.project import environments
 from sb3lint.project.config_file import ConfigFile, read_config
 from sb3lint.project.disk import Disk
 from sb3lint.project.roots import is_within
@@ -55,8 +56,10 @@ class Profile:
         self.config = config
         own = config.settings
         folder = os.path.dirname(config.path) if config.path else base
+        python, start = (overrides.python, base) if overrides.python else (own.python, folder)
         self.settings = replace(
             own,
+            python=python and environments.locate(os.fspath(python), start),
             sb3_version=overrides.sb3_version or own.sb3_version,
             gym_version=overrides.gym_version or own.gym_version,
             gymnasium_version=overrides.gymnasium_version or own.gymnasium_version,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from sb3lint.findings import Edit, Finding, Fix, Related, Span
+from sb3lint.findings import Assumption, Edit, Finding, Fix, Related, Span
 
 
 def dump(finding: Finding) -> list[Any]:
@@ -19,11 +19,12 @@ def dump(finding: Finding) -> list[Any]:
         fix and [fix.title, fix.safe, [[_dump_span(edit.span), edit.text] for edit in fix.edits]],
         finding.doubts,
         [dump(twin) for twin in finding._twins],
+        finding._assumption and [finding._assumption.library, finding._assumption.version],
     ]
 
 
 def load(data: list[Any]) -> Finding:
-    path, span, code, name, message, related, fix, doubts, twins = data
+    path, span, code, name, message, related, fix, doubts, twins, assumption = data
     return Finding(
         path,
         Span(*span),
@@ -34,6 +35,7 @@ def load(data: list[Any]) -> Finding:
         fix and Fix(fix[0], fix[1], tuple(Edit(Span(*at), text) for at, text in fix[2])),
         tuple(doubts),
         tuple(map(load, twins)),
+        assumption and Assumption(*assumption),
     )
 
 

@@ -57,12 +57,32 @@ GYMNASIUM_FOR_SB3: Mapping[Version, str] = {
 """SB3's major and minor version to the specifier that it requires. SB3 1.x uses old gym."""
 
 LAST_SB3_BEFORE_TORCH: Mapping[Version, Version] = {
+    (1, 8, 1): (1, 1, 0),
     (1, 11): (1, 5, 0),
     (1, 13): (2, 0, 0),
     (2, 3): (2, 4, 1),
     (2, 8): (2, 8, 0),
 }
 """A version of torch to the last SB3 that does not require it, oldest first."""
+
+GYM_FOR_SB3: Mapping[Version, Version] = {(1, 3): (0, 19, 0), (1, 4): (0, 19, 0)}
+"""The SB3 1.x releases that do not accept gym 0.21, and the last gym that they do accept."""
+
+LAST_BEFORE_PYTHON: Mapping[str, Mapping[Version, Version]] = {
+    "sb3": {(3, 7): (1, 3, 0), (3, 8): (2, 0, 0), (3, 9): (2, 4, 1), (3, 10): (2, 7, 1)},
+    "gymnasium": {(3, 8): (0, 28, 1), (3, 10): (1, 1, 1)},
+}
+"""A version of Python to the last release that does not require it, oldest first."""
+
+PYTHONS: tuple[Version, ...] = tuple((3, minor, 20) for minor in range(6, 16))
+
+CHECKED_SINCE: Mapping[str, Version] = {
+    "finite actions": (1, 6, 0),
+    "optimize_memory_usage": (1, 6, 0),
+    "action_noise": (1, 8, 0),
+    "squash_output": (2, 2, 1),
+}
+"""The first SB3 that rejects each of these."""
 
 _COMMON = "stable_baselines3.common"
 _WRAPPERS = "gymnasium.wrappers"

@@ -6,7 +6,7 @@ from sb3lint.project.disk import Disk
 from sb3lint.project.modules import module_kind
 
 CONTENT, MODULE, MANIFESTS, INSTALLED, ROOT, MENTIONS = "c", "m", "d", "i", "r", "x"
-USERS, STATUS = "u", "s"
+USERS, STATUS, MODELS, ENVIRONMENT = "u", "s", "z", "e"
 
 Question = tuple[str, ...]
 """One of the kinds above, then its arguments."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -29,6 +30,7 @@ class Settings:
     gymnasium_version: str | None = None
     factories: Mapping[str, str] = field(default_factory=dict)
     unsure: bool | None = None
+    python: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -40,6 +42,9 @@ class Settings:
             elif key == "unsure":
                 if not isinstance(value, bool):
                     raise UsageError(f"`{key}` must be true or false, not {value!r}")
+            elif key == "python":
+                if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+                    raise UsageError(f"`{key}` must be a path, not {value!r}")
             elif key == "factories":
                 object.__setattr__(self, setting.name, _factories(value))
             elif key == "per-file-ignores":

@@ -1,46 +1,50 @@
-"""Which version of each library a file is written for."""
+"""Which version of each library a file is written for. docs/versions.md gives the order."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from sb3lint.knowledge.history import GYMNASIUM_FOR_SB3, LAST_SB3_BEFORE_TORCH, NEWEST, RELEASES
+from sb3lint.knowledge.history import (
+    GYM_FOR_SB3,
+    GYMNASIUM_FOR_SB3,
+    LAST_BEFORE_PYTHON,
+    LAST_SB3_BEFORE_TORCH,
+    NEWEST,
+    RELEASES,
+)
+from sb3lint.knowledge.schema import Version
+from sb3lint.project.declared import Declared, Range, admits, is_prerelease, three_parts
 from sb3lint.project.settings import Settings, parse_version
+from sb3lint.project.witnesses import COMPANIONS, DISTRIBUTIONS, Kind, Witness
 
-if TYPE_CHECKING:
-    from sb3lint.project.manifests.declarations import Declaration
-
-_DISTRIBUTIONS = {
-    "sb3": "stable-baselines3",
-    "gym": "gym",
-    "gymnasium": "gymnasium",
-    "sb2": "stable-baselines",
-}
-_LAST_SB3_FOR_GYM = (1, 8, 0)
-_GYM_FOR_SB3_1 = (0, 21, 0)
+_LAST_GYM_FOR_SB3_1 = (0, 21, 0)
 _ANY = (0, 0, 0)
-_PRE_RELEASE = re.compile(r"==[\d.]+(a|b|rc)\d")
-INSTALL_LINE = "pip install in"
+_BESIDE = (Kind.BESIDE, Kind.ACTIVE_BESIDE)
 
 
 @dataclass(frozen=True)
 class Resolved:
-    version: tuple[int, ...]
+    version: Version
     """Always three parts."""
     source: str
     """For people: "requirements.txt:3", "--gym-version", "implied by SB3 1.8", "newest release"."""
     declared: bool
     """A flag, a setting or a project file names the library, or one that it comes with."""
     assumed: bool
-    """Nothing constrains the version: it is unpinned or undeclared, and not installed."""
-    oldest: tuple[int, ...] | None = None
-    """The oldest release that the project admits, if that is not `version` itself."""
+    """It is what a fresh install gives: unpinned or undeclared, and not seen installed."""
+    oldest: Version | None = None
+    """An older release that may as well be in use."""
+    newest: Version | None = None
+    """A newer release that may as well be in use."""
+    floor: Version | None = None
+    """How far back a line that is shown to have run may take it; None if it is settled."""
+    is_traced: bool = False
+    """An earlier run had it. `newest` is then what the project may have moved on to."""
     is_prerelease: bool = False
     is_fork: bool = False
-    """It comes from a repository other than the library's own."""
+    """It comes from a checkout, or from a repository other than the library's own."""
 
 
 @dataclass(frozen=True)
@@ -51,169 +55,250 @@ class Versions:
     sb2: Resolved
 
 
+class _Limit(NamedTuple):
+    """What another library's version asks of this one."""
+
+    admits: Callable[[Version], bool]
+    source: str
+
+
 def resolve_versions(
     settings: Settings,
-    sources: Sequence[Sequence[Declaration]],
-    installed: Callable[[str], str],
+    declared: Declared,
+    witnesses: Callable[[], Iterable[Witness]],
+    imported: Callable[[], Collection[str]],
 ) -> Versions:
-    """`sources` are in order of precedence; `installed` gives a version, or the empty string."""
-    versions = _resolve(_Evidence(settings, sources, installed))
-    lines = (line for source in sources for line in source)
-    is_fork = any(line.is_fork and line.library == _DISTRIBUTIONS["sb3"] for line in lines)
-    return replace(versions, sb3=replace(versions.sb3, is_fork=is_fork))
+    """`witnesses` are in order of precedence; `imported` tells which of the gyms the code uses."""
+    resolver = _Resolver(settings, declared, witnesses, imported)
+    sb2, sb3 = resolver.sb2(), resolver.sb3()
+    return Versions(sb3, resolver.gym(sb3, sb2), resolver.gymnasium(sb3), sb2)
 
 
-def _resolve(evidence: _Evidence) -> Versions:
-    sb2 = evidence.stated("sb2") or evidence.ambient("sb2")
-
-    sb3 = evidence.stated("sb3") or evidence.sb3_of_contrib()
-    gym = evidence.stated("gym")
-    if not sb3 and gym and gym.version < (0, 26) and not evidence.names("gymnasium"):
-        # That tells which SB3 would fit, not that the project uses SB3.
-        sb3 = Resolved(
-            _LAST_SB3_FOR_GYM, _implied_by("gym", gym), evidence.names("sb3"), False, _ANY
-        )
-        return Versions(sb3, gym, evidence.ambient("gymnasium"), sb2)
-    sb3 = sb3 or evidence.sb3_of_torch()
-    sb3_is_fixed = sb3 is not None
-    sb3 = sb3 or evidence.ambient("sb3")
-
-    if sb3.version < (2,):
-        implied = Resolved(_GYM_FOR_SB3_1, _implied_by("SB3", sb3), True, False)
-        gym = evidence.stated("gym", "<=0.21") or (None if sb3_is_fixed else evidence.found("gym"))
-        gym = gym or implied
-    elif not gym and sb2.declared and not sb3.declared:
-        gym = Resolved(_GYM_FOR_SB3_1, _implied_by("Stable-Baselines", sb2), True, False)
-
-    return Versions(sb3, gym or evidence.ambient("gym"), _gymnasium(evidence, sb3), sb2)
-
-
-def _gymnasium(evidence: _Evidence, sb3: Resolved) -> Resolved:
-    accepted = GYMNASIUM_FOR_SB3.get(sb3.version[:2], "")
-    stated = evidence.stated("gymnasium", accepted)
-    if stated and not _is_replaced(stated, sb3, accepted):
-        return stated
-    ambient = evidence.ambient("gymnasium")
-    if sb3.assumed or not accepted or (sb3.source == "installed" and not ambient.assumed):
-        return ambient
-    if admits(accepted, ambient.version):
-        return ambient
-    version = _newest("gymnasium", [accepted]) or ambient.version
-    return Resolved(version, _implied_by("SB3", sb3), sb3.declared or ambient.declared, False, _ANY)
-
-
-def _is_replaced(gymnasium: Resolved, sb3: Resolved, accepted: str) -> bool:
-    """A notebook's own install of SB3 brings a Gymnasium that fits, over the project's."""
-    is_from_a_file = not gymnasium.source.startswith((INSTALL_LINE, "--"))
-    fits = not accepted or admits(accepted, gymnasium.version)
-    return sb3.source.startswith(INSTALL_LINE) and is_from_a_file and not fits
-
-
-class _Evidence:
+class _Resolver:
     def __init__(
         self,
         settings: Settings,
-        sources: Sequence[Sequence[Declaration]],
-        installed: Callable[[str], str],
+        declared: Declared,
+        witnesses: Callable[[], Iterable[Witness]],
+        imported: Callable[[], Collection[str]],
     ) -> None:
         self._given = {
             "sb3": settings.sb3_version,
             "gym": settings.gym_version,
             "gymnasium": settings.gymnasium_version,
         }
-        self._sources = sources
-        self._installed = installed
+        self._declared = declared
+        self._witnesses = witnesses
+        self._imported = imported
+        self._ranges = {key: declared.range(name) for key, name in DISTRIBUTIONS.items()}
+        self._ranges["sb3"] = _with_contrib(self._ranges["sb3"], declared.range("sb3-contrib"))
 
-    def names(self, library: str) -> bool:
-        wanted = [_DISTRIBUTIONS[library], *(["sb3-contrib"] if library == "sb3" else [])]
-        return bool(self._given.get(library)) or any(
-            declaration.library in wanted for source in self._sources for declaration in source
+    def sb2(self) -> Resolved:
+        sb2 = self._stated("sb2") or self._choose("sb2")
+        in_environment = not sb2.assumed and sb2.source != "installed"
+        return replace(sb2, declared=sb2.declared or in_environment)
+
+    def sb3(self) -> Resolved:
+        if settled := self._stated("sb3"):
+            return settled
+        limits = list(self._limits_on_sb3())
+        gym = self._stated("gym") or self._choose("gym")
+        fresh = self._choose("sb3", limits, self._agrees)
+        is_seen = fresh.floor is None or fresh.is_traced
+        if is_seen or gym.version >= (0, 26) or gym.source == "installed" or self._uses_gymnasium():
+            return fresh
+        # An old gym tells which SB3 the code was written for, though pip would give the newest.
+        if gym.version > _LAST_GYM_FOR_SB3_1:
+            return replace(fresh, assumed=False, oldest=fresh.floor)
+        limits.append(_Limit(lambda version: version < (2,), _implied_by("gym", gym)))
+        old = self._choose("sb3", limits, self._agrees)
+        is_guess = old.version < fresh.version
+        return replace(old, assumed=False, newest=fresh.version) if is_guess else old
+
+    def gym(self, sb3: Resolved, sb2: Resolved) -> Resolved:
+        uses_sb2 = sb2.declared and not sb3.declared
+        if sb3.version >= (2,) and not (uses_sb2 and not self._ranges["gym"]):
+            return self._stated("gym") or self._choose("gym")
+        name, key, other = (
+            ("SB3", "sb3", sb3) if sb3.version < (2,) else ("Stable-Baselines", "sb2", sb2)
+        )
+        last = GYM_FOR_SB3.get(sb3.version[:2], _LAST_GYM_FOR_SB3_1)
+        limit = _Limit(lambda version: version <= last, _implied_by(name, other))
+        if (stated := self._stated("gym")) and not self._is_replaced("gym", limit):
+            return stated
+        gym = self._choose("gym", [limit], lambda witness: _has(witness, key, other.version))
+        if gym.source != limit.source:
+            return gym
+        # Every gym that it admits has the old protocol.
+        newest = NEWEST["gym"] if other.newest else None
+        return Resolved(gym.version, gym.source, True, False, None, newest, None, other.is_traced)
+
+    def gymnasium(self, sb3: Resolved) -> Resolved:
+        limits = list(self._limit_by_python("gymnasium"))
+        if accepted := GYMNASIUM_FOR_SB3.get(sb3.version[:2]):
+            limits.insert(0, _Limit(lambda v: admits(accepted, v), _implied_by("SB3", sb3)))
+        stated = self._stated("gymnasium")
+        if stated and not (accepted and self._is_replaced("gymnasium", limits[0])):
+            return stated
+        gymnasium = self._choose("gymnasium", limits, lambda w: _has(w, "sb3", sb3.version))
+        if not (accepted and gymnasium.source == limits[0].source):
+            return gymnasium
+        return replace(
+            gymnasium,
+            declared=sb3.declared or gymnasium.declared,
+            assumed=sb3.assumed and gymnasium.assumed,
+            newest=NEWEST["gymnasium"] if sb3.newest else None,
+            is_traced=sb3.is_traced,
         )
 
-    def stated(self, library: str, preferred: str = "") -> Resolved | None:
-        """The version that the user or the project gives, within `preferred` if that can be."""
+    def _stated(self, library: str) -> Resolved | None:
+        """The version that the user gives, or that the project pins."""
         if given := self._given.get(library):
             prefix = parse_version(library, given)
             series = [v for v in RELEASES[library] if v[: len(prefix)] == prefix]
-            version = series[-1] if series else _three_parts(given)
-            return Resolved(version, f"--{library}-version", True, False)
-        return self._from_files(library, _DISTRIBUTIONS[library], preferred)
-
-    def sb3_of_contrib(self) -> Resolved | None:
-        """sb3-contrib is released in step with SB3."""
-        contrib = self._from_files("sb3", "sb3-contrib", "")
-        return contrib and replace(contrib, source=f"implied by sb3-contrib, {contrib.source}")
-
-    def sb3_of_torch(self) -> Resolved | None:
-        """An unpinned SB3 beside a pinned, older torch is the last release that accepts it."""
-        lines = (line for source in self._sources for line in source if line.library == "torch")
-        pin = next((line for line in lines if line.specifier.startswith("==")), None)
-        if pin is None or not self.names("sb3"):
+            version = series[-1] if series else three_parts(given)
+            return self._with_fork(library, Resolved(version, f"--{library}-version", True, False))
+        pin = self._ranges[library]
+        if pin is None or not pin.is_exact:
             return None
-        torch = _three_parts(pin.specifier)
-        fitting = (sb3 for needed, sb3 in LAST_SB3_BEFORE_TORCH.items() if torch < needed)
-        version = next(fitting, None)
-        return (
-            Resolved(version, f"implied by torch, {pin.source}", True, False, _ANY)
-            if version
-            else None
+        version, oldest = pin.releases[-1], pin.oldest
+        if pin.is_prerelease:
+            oldest = max((v for v in RELEASES[library] if v < version), default=version)
+        found = Resolved(version, pin.line.source, True, False, is_prerelease=pin.is_prerelease)
+        if oldest < version and not self._environment_has(library, version):
+            found = replace(found, oldest=oldest, floor=oldest)
+        return self._with_fork(library, found)
+
+    def _choose(
+        self,
+        library: str,
+        limits: Sequence[_Limit] = (),
+        vouches: Callable[[Witness], bool] = lambda _: True,
+    ) -> Resolved:
+        """Among the admitted releases. The limits do not bind a witness that `vouches` for it."""
+        own, is_named = self._ranges[library], self._names(library)
+        floor = own.oldest if own else _ANY
+        for witness in self._witnesses():
+            text = witness.versions.get(library)
+            version = three_parts(text or "")
+            if not text or (own and not own.admits(version)):
+                continue
+            if vouches(witness) or all(limit.admits(version) for limit in limits):
+                found = Resolved(version, witness.source, is_named, False)
+                found = replace(found, is_prerelease=is_prerelease(text))
+                if witness.kind is not Kind.ENVIRONMENT:
+                    found = replace(found, floor=floor)
+                if witness.kind is Kind.BESIDE and own and floor < version:
+                    found = replace(found, oldest=floor)
+                newest = own.releases[-1] if own else NEWEST[library]
+                if witness.kind is Kind.TRACE:
+                    found = replace(found, is_traced=True, newest=max(newest, version))
+                return self._with_fork(library, found)
+        releases = own.releases if own else RELEASES[library]
+        source = own.line.source if own else "newest release"
+        version, kept = releases[-1], []
+        for limit in limits:
+            kept.append(limit.admits)
+            fitting = next((v for v in reversed(releases) if all(fits(v) for fits in kept)), None)
+            if fitting is None:
+                kept.pop()
+            elif fitting != version:
+                version, source = fitting, source if own and library != "sb3" else limit.source
+        oldest = floor if floor < version else None
+        found = Resolved(version, source, is_named, own is None, oldest, floor=floor)
+        return self._with_fork(library, found)
+
+    def _limits_on_sb3(self) -> Iterator[_Limit]:
+        if gymnasium := self._ranges["gymnasium"]:
+            yield _Limit(
+                lambda sb3: _accepts(sb3, gymnasium.releases),
+                f"implied by Gymnasium, {gymnasium.line.source}",
+            )
+        if not self._names("sb3"):
+            return
+        if torch := self._declared.range("torch"):
+            last = _last(LAST_SB3_BEFORE_TORCH, torch.releases[-1])
+            if last and not (last < (2,) and self._uses_gymnasium()):
+                yield _Limit(lambda sb3: sb3 <= last, f"implied by torch, {torch.line.source}")
+        yield from self._limit_by_python("sb3")
+
+    def _limit_by_python(self, library: str) -> Iterator[_Limit]:
+        python = self._declared.last_python
+        if python and (last := _last(LAST_BEFORE_PYTHON[library], python.releases[-1])):
+            yield _Limit(lambda v: v <= last, f"implied by Python, {python.line.source}")
+
+    def _is_replaced(self, library: str, limit: _Limit) -> bool:
+        """A file's own install of SB3 brings a gym that fits, over the project's."""
+        sb3, own = self._ranges["sb3"], self._ranges[library]
+        if self._given[library] or not (sb3 and sb3.line.is_own and own) or own.line.is_own:
+            return False
+        if any(map(limit.admits, own.releases)):
+            return False
+        self._ranges[library] = None
+        return True
+
+    def _agrees(self, witness: Witness) -> bool:
+        """It is the project's, and holds nothing that the project rules out."""
+        return witness.kind not in _BESIDE and all(
+            own.admits(three_parts(version))
+            for library, version in witness.versions.items()
+            if (own := self._ranges[library])
         )
 
-    def found(self, library: str) -> Resolved | None:
-        if version := self._installed(_DISTRIBUTIONS[library]):
-            return Resolved(_three_parts(version), "installed", self.names(library), False)
-        return None
+    def _environment_has(self, library: str, version: Version) -> bool:
+        first = next(iter(self._witnesses()))
+        return first.kind is Kind.ENVIRONMENT and _has(first, library, version)
 
-    def ambient(self, library: str) -> Resolved:
-        newest = Resolved(NEWEST[library], "newest release", self.names(library), True, _ANY)
-        return self.found(library) or newest
+    def _with_fork(self, library: str, found: Resolved) -> Resolved:
+        lines = self._declared.lines(DISTRIBUTIONS[library], *COMPANIONS.get(library, ()))
+        first = next(iter(self._witnesses()))
+        is_installed = library in first.forks and _has(first, library, found.version)
+        if not (is_installed or any(line.is_fork for line in lines)):
+            return found
+        # A fork's number does not tell which of the library's changes it has.
+        return replace(found, is_fork=True, oldest=_ANY)
 
-    def _from_files(self, library: str, distribution: str, preferred: str) -> Resolved | None:
-        for source in self._sources:
-            lines = [line for line in source if line.library == distribution and line.specifier]
-            if not lines:
-                continue
-            # A later line narrows the first, as a constraints file does, unless it contradicts it.
-            kept, origin = [lines[0].specifier], lines[0].source
-            version = _newest(library, kept) or _three_parts(kept[0])
-            for specifier, place in [*((x.specifier, x.source) for x in lines), (preferred, "")]:
-                if specifier and (narrowed := _newest(library, [*kept, specifier])):
-                    kept.append(specifier)
-                    if narrowed != version:
-                        version, origin = narrowed, place or origin
-            oldest = next(
-                (v for v in RELEASES[library] if all(admits(s, v) for s in kept)), version
-            )
-            if is_early := _PRE_RELEASE.search(kept[0]) is not None:
-                oldest = max((v for v in RELEASES[library] if v < version), default=version)
-            older = oldest if oldest < version else None
-            return Resolved(version, origin, True, False, older, is_early)
-        return None
+    def _names(self, library: str) -> bool:
+        lines = self._declared.lines(DISTRIBUTIONS[library], *COMPANIONS.get(library, ()))
+        return bool(self._given.get(library) or lines)
+
+    def _uses_gymnasium(self) -> bool:
+        return self._names("gymnasium") or "gymnasium" in self._imported()
 
 
-def _newest(library: str, specifiers: Sequence[str]) -> tuple[int, ...] | None:
-    """The newest release that all admit. An exact pin is a release even if it is not listed."""
-    pins = [m[1] for text in specifiers if (m := re.fullmatch(r"===?\s*(v?\d[\w.+-]*)", text))]
-    for version in [_three_parts(pin) for pin in pins[:1]] or reversed(RELEASES[library]):
-        if all(admits(specifier, version) for specifier in specifiers):
-            return version
-    return None
+def _with_contrib(sb3: Range | None, contrib: Range | None) -> Range | None:
+    """sb3-contrib asks for the SB3 of its own number, or any later one."""
+    if contrib is None or (sb3 and sb3.is_exact):
+        return sb3
+    first, last = contrib.releases[0], contrib.releases[-1]
+    # SB3 2 cannot run an sb3-contrib of gym's time, though pip would install them together.
+    specifier = f">={_dotted(first)}" + (f",<={_dotted(last)}" if last < (2,) else "")
+    releases = [v for v in (sb3.releases if sb3 else RELEASES["sb3"]) if admits(specifier, v)]
+    if not releases:
+        return sb3
+    source = f"implied by sb3-contrib, {contrib.line.source}"
+    line = sb3.line if sb3 else replace(contrib.line, source=source)
+    return Range((*(sb3.specifiers if sb3 else ()), specifier), tuple(releases), line, releases[0])
 
 
-def admits(specifier: str, version: tuple[int, ...]) -> bool:
-    if pin := re.fullmatch(r"===?\s*(v?\d[\w.+-]*)", specifier):
-        return _three_parts(pin[1]) == version
-    from packaging.specifiers import SpecifierSet
-
-    text = ".".join(map(str, version))
-    return any(SpecifierSet(alternative).contains(text) for alternative in specifier.split("||"))
+def _accepts(sb3: Version, gymnasiums: Sequence[Version]) -> bool:
+    accepted = GYMNASIUM_FOR_SB3.get(sb3[:2])
+    if accepted is None:
+        return sb3 > NEWEST["sb3"]
+    return any(admits(accepted, each) for each in reversed(gymnasiums))
 
 
-def _three_parts(text: str) -> tuple[int, ...]:
-    """The first version in `text`, preferring a lower bound."""
-    match = re.search(r"[>=]\s*v?(\d+(?:\.\d+)*)", text) or re.search(r"(\d+(?:\.\d+)*)", text)
-    return (*map(int, match[1].split(".") if match else ()), 0, 0, 0)[:3]
+def _last(table: Mapping[Version, Version], held: Version) -> Version | None:
+    return next((last for needed, last in table.items() if held < needed), None)
+
+
+def _has(witness: Witness, library: str, version: Version) -> bool:
+    return three_parts(witness.versions.get(library, "")) == version
+
+
+def _dotted(version: Version) -> str:
+    return ".".join(map(str, version))
 
 
 def _implied_by(name: str, other: Resolved) -> str:
-    return f"implied by {name} {other.version[0]}.{other.version[1]}"
+    return f"implied by {name} {_dotted(other.version[:2])}"

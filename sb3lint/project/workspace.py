@@ -6,19 +6,24 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sb3lint.project import inputs, modules
+from sb3lint.project import environments, inputs, modules, witnesses
 from sb3lint.project.archives import Archives, SavedModel
+from sb3lint.project.declared import Declared
 from sb3lint.project.disk import Disk, digest_of_text
+from sb3lint.project.environments import Environment
 from sb3lint.project.imports import imported_names
 from sb3lint.project.index import Index
 from sb3lint.project.inputs import Inputs, Question
 from sb3lint.project.installed import installed_versions
 from sb3lint.project.manifests import Manifests, list_manifests
 from sb3lint.project.roots import Roots, ancestors
+from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
+from sb3lint.project.witnesses import Kind, Witness
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
@@ -43,6 +48,8 @@ class Workspace:
         self.roots = Roots(self.disk)
         self.manifests = Manifests(self.disk)
         self.archives = Archives(self.disk)
+        self.models = SavedModels(self.disk, self.archives)
+        self._environments: dict[tuple[str, str], Environment | None] = {}
         self._indexes: dict[str, Index] = {}
         self._documents: dict[str, tuple[Document, str, int]] = {}
         self._kept = 0
@@ -86,6 +93,12 @@ class Workspace:
         self._indexes[root] = index
         return index
 
+    def environment(self, root: str, given: str) -> Environment | None:
+        if (root, given) not in self._environments:
+            is_sought = given or not self.disk.isolated
+            self._environments[root, given] = environments.find(given, root) if is_sought else None
+        return self._environments[root, given]
+
     def confirm(self, question: Question, answer: str) -> str | None:
         """Ask a recorded question again: the answer to keep, or None if it has changed."""
         kind, subject = question[:2]
@@ -109,6 +122,10 @@ class Workspace:
             current = self.disk.digest(subject)
         elif kind == inputs.STATUS:
             current = self.disk.status(subject)
+        elif kind == inputs.MODELS:
+            current = self.models.state(subject)
+        elif kind == inputs.ENVIRONMENT:
+            current = repr(self.environment(subject, question[2]))
         elif kind == inputs.MANIFESTS:
             current = "\0".join(list_manifests(self.disk, subject))
         elif kind == inputs.INSTALLED:
@@ -147,7 +164,23 @@ class Project:
 
         folders = ancestors(self._folder, self._root)
         sources = self._workspace.manifests.sources(self._checked, folders, self._root, self.inputs)
-        return resolve_versions(self.settings, sources, self._installed)
+        python = self.environment.python if self.environment else None
+        declared = Declared(chain.from_iterable(sources), python)
+        return resolve_versions(self.settings, declared, self._witnesses, lambda: self.gyms)
+
+    @cached_property
+    def environment(self) -> Environment | None:
+        given = str(self.settings.python or "")
+        environment = self._workspace.environment(self._root, given)
+        self.inputs.note((inputs.ENVIRONMENT, self._root, given), repr(environment))
+        return environment
+
+    @cached_property
+    def gyms(self) -> set[str]:
+        """Which of `gym` and `gymnasium` the file imports; if neither, the rest of the project."""
+        names = {name.partition(".")[0] for name in imported_names(self._checked.code)}
+        both = {"gym", "gymnasium"}
+        return names & both or {name for name in both if any(self.documents_importing(name))}
 
     def document(self, path: Path) -> Document | None:
         """The same object for one path while this project lives; None if it cannot be read."""
@@ -240,8 +273,36 @@ class Project:
         lines = " ".join(_INSTALL.findall(self._checked.code)).lower().replace("-", "_")
         return frozenset(re.findall(r"""(?:^|[\s"'])(\w+)(?=[\s"'=<>~[]|$)""", lines))
 
-    def _installed(self, library: str) -> str:
-        return self.inputs.note((inputs.INSTALLED, library), installed_versions().get(library, ""))
+    def _witnesses(self) -> Iterator[Witness]:
+        environment = self.environment
+        if environment and not environment.is_own:
+            yield witnesses.of_environment(environment)
+        yield from self._traces
+        versions = {
+            key: self.inputs.note((inputs.INSTALLED, name), installed_versions().get(name, ""))
+            for key, name in witnesses.DISTRIBUTIONS.items()
+        }
+        is_active = environment is not None and environment.is_own
+        yield Witness(Kind.ACTIVE_BESIDE if is_active else Kind.BESIDE, "installed", versions)
+
+    @cached_property
+    def _traces(self) -> list[Witness]:
+        log = witnesses.of_log("\n".join(run.log for run in self._checked.saved_runs.values()))
+        folders = ancestors(self._folder, self._root)
+        models = (
+            witnesses.of_model(model, Path(model.path).relative_to(self.root).as_posix())
+            for model in self._workspace.models.near(folders, self._root, self.inputs)
+        )
+        found = (next(filter(self._could_have_run, each), None) for each in ([log], models))
+        return list(filter(None, found))
+
+    def _could_have_run(self, trace: Witness) -> bool:
+        """SB3 records each gym that is installed, and before version 2 it took no Gymnasium."""
+        if trace.versions.get("sb3", "").startswith(("0.", "1.")):
+            return "gymnasium" not in self.gyms
+        return bool(trace.versions) and (
+            not trace.is_complete or "gym" in trace.versions or self.gyms != {"gym"}
+        )
 
 
 def _mentions_answer(index: Index, words: tuple[str, ...]) -> str:

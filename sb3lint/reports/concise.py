@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sb3lint.reports import summary
+from sb3lint.reports import assumptions, summary
 from sb3lint.reports.report import Report
 from sb3lint.reports.text import BOLD, ERROR, paint, visible
 
@@ -12,5 +12,5 @@ def render(report: Report) -> str:
     for finding in report.findings:
         place = paint(visible(report.place(finding.path, finding.span)), BOLD, report.color)
         code = paint(finding.code, ERROR, report.color)
-        lines.append(f"{place}: {code} {visible(finding.message)}\n")
+        lines.append(f"{place}: {code} {visible(assumptions.message(finding))}\n")
     return "".join(lines) + summary.render(report)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from sb3lint.findings import Finding
-from sb3lint.reports import summary
+from sb3lint.reports import assumptions, summary
 from sb3lint.reports.excerpt import Excerpt, Label
 from sb3lint.reports.report import Report
 from sb3lint.reports.text import BOLD, ERROR, FRAME, HELP, fix_command, paint, visible
@@ -19,7 +19,8 @@ def render(report: Report) -> str:
 
 def _block(report: Report, finding: Finding) -> Iterator[str]:
     color = report.color
-    yield f"{paint(finding.code, ERROR, color)} {paint(visible(finding.message), BOLD, color)}"
+    message = visible(assumptions.message(finding))
+    yield f"{paint(finding.code, ERROR, color)} {paint(message, BOLD, color)}"
 
     sources = _labels_by_source(finding)
     gutter = max(len(str(label.span.end_line)) for labels in sources.values() for label in labels)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sb3lint.findings import Finding
-from sb3lint.reports import diff, summary
+from sb3lint.reports import assumptions, diff, summary
 from sb3lint.reports.markdown_text import backticks, code, prose
 from sb3lint.reports.report import Report
 from sb3lint.reports.text import counted, fix_command
@@ -53,7 +53,7 @@ def _blocks(report: Report, explanations: int, diffs: bool) -> Iterator[str]:
 def _statement(report: Report, finding: Finding) -> Iterator[str]:
     span = finding.span
     place = f"Line {span.line}" if span.cell is None else f"Cell {span.cell}, line {span.line}"
-    yield f"**{place}: {finding.code}** {prose(finding.message)}"
+    yield f"**{place}: {finding.code}** {prose(assumptions.message(finding))}"
     if finding.related:
         yield "\n".join(
             f"- {code(report.place(item.path, item.span))}: {prose(item.message)}"

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sb3lint.reports.assumptions import note
 from sb3lint.reports.report import Report
 from sb3lint.reports.text import BOLD, DIM, SUCCESS, counted, fix_command, paint
 
 
 def sentences(report: Report) -> list[str]:
     """The verdict first, then what can be fixed, then what could not be judged."""
-    return [line for line in (_verdict(report), _fixable(report), *_unjudged(report)) if line]
+    lines = (_verdict(report), _fixable(report), note(report.findings), *_unjudged(report))
+    return [line for line in lines if line]
 
 
 def render(report: Report) -> str:
     lines = (
         paint(_verdict(report), BOLD if report.findings else SUCCESS, report.color),
         _fixable(report),
+        note(report.findings),
         *(paint(line, DIM, report.color) for line in _unjudged(report)),
     )
     return "".join(f"{line}\n" for line in lines if line)

@@ -8,6 +8,7 @@ SURE = frozenset(
     {
         Doubt.ANNOTATED,
         Doubt.ASSIGNED_ELSEWHERE,
+        Doubt.EARLIER_RUN,
         Doubt.FRESH_INSTALL,
         Doubt.ONE_BRANCH,
         Doubt.PRESUMED,

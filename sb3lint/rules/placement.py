@@ -80,14 +80,15 @@ def _finding(
     analysis: Analysis, code: str, report: Report, anchor: Site, doubts: Doubts
 ) -> Finding:
     node = report.at.node
-    caveat = assumptions.caveat(analysis, lambda other: bool(running.at(other, code, node)))
+    caveat = assumptions.caveat(analysis, report, lambda other: bool(running.at(other, code, node)))
     doubts |= caveat.doubts
     ending = caveat.words + gate.reservation(doubts)
     labels = tuple(doubt.label for doubt in gate.against(doubts))
 
     def on(site: Site, message: str, fix: Fix | None) -> Finding:
         path, related = str(site.document.path), tuple(_related(report, site))
-        return Finding(path, _span(site), code, RULES[code].name, message, related, fix, labels)
+        found = Finding(path, _span(site), code, RULES[code].name, message, related, fix, labels)
+        return replace(found, _assumption=caveat.assumption)
 
     may_be_safe = not labels and (report.portable or not caveat.doubts)
     if anchor is report.at:

@@ -17,6 +17,7 @@ from sb3lint.sources.decoding import Decoded, decode_json, decode_script
 from sb3lint.sources.magics import UNKNOWN
 from sb3lint.sources.notebook import CodeCell, read_cells
 from sb3lint.sources.notebook_layout import Layout
+from sb3lint.sources.outputs import SavedRun
 from sb3lint.sources.stack import run_deep
 from sb3lint.sources.text import EditError, Splice, Text, Unreadable
 
@@ -119,6 +120,13 @@ class Document:
     def pieces(self) -> Sequence[Block]:
         """The source of each of `cells`."""
         return self._page.pieces if self.is_markdown else list(self.blocks.values())
+
+    @cached_property
+    def saved_runs(self) -> dict[int, SavedRun]:
+        """By cell; none if the notebook was saved without outputs."""
+        cells = self._notebook[0].values() if self.is_notebook else ()
+        runs = {c.number: c.run for c in cells if c.run.has_output or c.run.is_counted}
+        return runs if any(run.has_output for run in runs.values()) else {}
 
     def span(self, node: cst.CSTNode, *, parentheses: bool = False) -> Span:
         """Where `node` is in the original text, without the comma or semicolon after it.

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from sb3lint.sources.outputs import SavedRun, saved_run
 from sb3lint.sources.text import Unreadable
 
 JsonPath = tuple[str | int, ...]
@@ -21,6 +22,7 @@ class CodeCell:
     number: int
     source: str
     path: JsonPath
+    run: SavedRun
 
 
 def read_cells(text: str) -> list[CodeCell]:
@@ -42,7 +44,7 @@ def read_cells(text: str) -> list[CodeCell]:
             source = "".join(source)
         if not isinstance(source, str):
             raise Unreadable(f"Not a notebook: the source of cell {number} is not text")
-        found.append(CodeCell(number, source, (*path, key)))
+        found.append(CodeCell(number, source, (*path, key), saved_run(cell, source)))
     return found
 
 

@@ -18,11 +18,14 @@ if TYPE_CHECKING:
 
 # In order of precedence: the file names, and the module and function that read them.
 _READERS = (
+    (r"\.python-version", "python", "read_version_file"),
     (r"(uv|poetry|pdm)\.lock|pylock(\.[^.]+)?\.toml", "toml_files", "read_lock"),
     (r"pipfile\.lock", "toml_files", "read_pipfile_lock"),
+    (r"pixi\.lock|conda-lock\.ya?ml", "conda", "read_lock"),
     (r"requirements\.txt", "pip", "read"),
     (r"(.*(requirement|constraint).*|reqs?([-_.].*)?)\.(txt|in)", "pip", "read"),
     (r"pyproject\.toml", "toml_files", "read_pyproject"),
+    (r"pixi\.toml", "toml_files", "read_pixi"),
     (r"pipfile", "toml_files", "read_pipfile"),
     (r"setup\.cfg", "setuptools", "read_cfg"),
     (r"setup\.py", "setuptools", "read_script"),
@@ -35,7 +38,18 @@ _NAMES = re.compile(
 )
 _CONDA_YAML = re.compile(r"^dependencies:", re.MULTILINE)
 _FOLDERS = ("requirements", "dependencies", "deps", "conda", "docker", "install", "setup")
-_SUFFIXES = (".lock", ".toml", ".txt", ".in", "pipfile", ".cfg", "setup.py", ".yml", ".yaml")
+_SUFFIXES = (
+    ".lock",
+    ".toml",
+    ".txt",
+    ".in",
+    "pipfile",
+    ".cfg",
+    "setup.py",
+    ".yml",
+    ".yaml",
+    "-version",
+)
 
 
 def _rank(name: str) -> int | None:
@@ -72,6 +86,10 @@ class Manifests:
             from sb3lint.project.manifests.pip import read_install_lines
 
             sources.append(read_install_lines(document.pip_installs, document.path.name))
+        if "# /// script" in document.code:
+            from sb3lint.project.manifests.python import read_header
+
+            sources.append(read_header(document, root, recorded))
         for folder in folders:
             if (folder, root) not in self._folders:
                 self._folders[folder, root] = self._read_folder(folder, root)

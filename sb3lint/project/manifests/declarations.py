@@ -8,19 +8,28 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sb3lint.project.inputs import Inputs
+from sb3lint.project.origins import is_fork, repository_name
 from sb3lint.project.text import decode
 
-LIBRARIES = ("stable-baselines3", "sb3-contrib", "gym", "gymnasium", "stable-baselines", "torch")
-MENTION = re.compile(r"gym|baselines|sb3|torch==", re.IGNORECASE)
+LIBRARIES = (
+    *("stable-baselines3", "sb3-contrib", "sbx-rl", "gym", "gymnasium", "stable-baselines"),
+    "torch",
+)
+PYTHON = "python"
+"""The Python that a project asks for is declared like a library."""
+MENTION = re.compile(r"gym|baselines|sb3|sbx|torch\s*[=<~]", re.IGNORECASE)
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 # Most lines are this simple, and importing `packaging` takes longer than checking a script.
 _EXACT = r"==\d+(?:\.\d+)*"
 _PLAIN = re.compile(rf"{_NAME.pattern}(?:\[\w+\])?({_EXACT})?")
 _URL = re.compile(r"(?:[a-z]+\+)?[a-z]+://|git[+@]")
-_FORK = re.compile(r"(?:github|gitlab)\.com[:/](?!DLR-RM/)", re.IGNORECASE)
 _TAG = r"(?:v|release[-/])?(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)"
 _ARCHIVE = re.compile(r"([a-z][\w.-]*?)-(\d+\.[\w.]*?)(?:-.*)?\.(?:whl|tar\.\w+|zip|conda)", re.I)
+_ON_AN_EXTRA = re.compile(
+    r"""extra\s*[=!]=\s*(["']).*?\1"""
+    r"""|(["'])[^"']*\2\s*(?:[=!]=\s*extra|(?:not\s+)?in\s+(?:extras|dependency_groups))\b"""
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,10 @@ class Declaration:
     """As in PEP 440; empty if the library is only named."""
     source: str
     is_fork: bool = False
+    marker: str = ""
+    """When it applies, as in PEP 508."""
+    is_own: bool = False
+    """It is the checked file's own word."""
 
 
 class Manifest:
@@ -77,7 +90,9 @@ def library_named(name: str) -> str | None:
     return name if name in LIBRARIES else None
 
 
-def declare(name: str, specifier: str, source: str, url: str | None = None) -> list[Declaration]:
+def declare(
+    name: str, specifier: str, source: str, *, fork: bool = False, marker: str = ""
+) -> list[Declaration]:
     """Nothing, unless `name` is a library whose version matters. Raises `ValueError`."""
     library = library_named(name)
     if library is None:
@@ -87,7 +102,13 @@ def declare(name: str, specifier: str, source: str, url: str | None = None) -> l
 
         for alternative in specifier.split("||"):
             SpecifierSet(alternative)
-    return [Declaration(library, specifier, source, bool(url and _FORK.search(url)))]
+    marker_holds(marker, (3, 10, 0))
+    return [Declaration(library, specifier, source, fork, marker.strip())]
+
+
+def declare_python(specifier: object, source: str) -> list[Declaration]:
+    is_given = isinstance(specifier, str) and specifier.strip()
+    return [Declaration(PYTHON, str(specifier).strip(), source)] if is_given else []
 
 
 def parse_requirement(text: str, source: str) -> list[Declaration]:
@@ -97,7 +118,7 @@ def parse_requirement(text: str, source: str) -> list[Declaration]:
         return []
     if _URL.match(text) or _ARCHIVE.fullmatch(text.rpartition("/")[2]):
         url, _, marker = text.partition(" ;")
-        return _parse_url(url.strip(), source) if marker_holds(marker) else []
+        return _parse_url(url.strip(), source, marker)
     name = _NAME.match(text)
     if not name or not library_named(name[0]) or text[name.end() :].startswith(("/", "\\")):
         return []
@@ -110,23 +131,44 @@ def parse_requirement(text: str, source: str) -> list[Declaration]:
         requirement = Requirement(text)
     except InvalidRequirement:
         raise ValueError(f"`{text}` is not a valid requirement") from None
-    if not marker_holds(str(requirement.marker or "")):
-        return []
-    specifier = pin_in_url(requirement.url) if requirement.url else str(requirement.specifier)
-    return declare(requirement.name, specifier, source, requirement.url)
+    url, marker = requirement.url or "", str(requirement.marker or "")
+    specifier = pin_in_url(url) if url else str(requirement.specifier)
+    return declare(requirement.name, specifier, source, fork=is_fork(url), marker=marker)
 
 
-def marker_holds(marker: str) -> bool:
-    """For the running Python, as pip would decide it. Every extra counts as wanted."""
+def marker_holds(marker: str, python: tuple[int, ...]) -> bool:
+    """On this platform, as pip would decide it. Every extra and group counts as wanted."""
     if not marker.strip():
         return True
     from packaging.markers import Marker
 
-    extras = re.findall(r"""extra\s*==\s*["']([^"']*)""", marker) or [""]
+    environment = {
+        "python_version": ".".join(map(str, python[:2])),
+        "python_full_version": ".".join(map(str, python)),
+    }
     try:
-        return any(Marker(marker).evaluate({"extra": extra}) for extra in extras)
+        return Marker(_ON_AN_EXTRA.sub("os_name != ''", marker)).evaluate(environment)
     except KeyError:
         raise ValueError(f"the marker `{marker}` cannot be evaluated") from None
+
+
+def from_conda(constraint: str) -> str:
+    """Spell a Conda version constraint as PEP 440 does. To Conda, `0.21` means any 0.21."""
+
+    def clause(text: str) -> str:
+        match = re.fullmatch(r"([<>=!~]*)(\d[\w.+]*?)(\.?\*)?", text)
+        if match is None:
+            return text
+        operator, version, star = match.groups()
+        is_short = version.count(".") < 2 and version.replace(".", "").isdigit()
+        if operator in ("", "="):
+            operator, star = "==", star or is_short
+        return operator + version + (".*" if star and operator in ("==", "!=") else "")
+
+    return "||".join(
+        ",".join(clause(text) for text in alternative.split(",") if text not in ("", "*"))
+        for alternative in re.sub(r"\s", "", constraint).split("|")
+    )
 
 
 def pin_in_url(url: str) -> str:
@@ -138,14 +180,16 @@ def pin_in_url(url: str) -> str:
     return f"=={archive[2]}" if archive else ""
 
 
-def _parse_url(url: str, source: str) -> list[Declaration]:
+def _parse_url(url: str, source: str, marker: str) -> list[Declaration]:
     path = re.split("[#?]", url)[0]
     if egg := re.search(r"[#&]egg=([\w.-]+)", url):
         name = egg[1]
-    elif repository := re.search(r"[:/][\w.-]+/([\w-]+)(?:\.git)?(?:@|/archive/|/?$)", path):
-        name = repository[1].replace("stable-baselines3-contrib", "sb3-contrib")
+    elif repository := repository_name(url):
+        name = {"stable-baselines3-contrib": "sb3-contrib", "sbx": "sbx-rl"}.get(
+            repository.lower(), repository
+        )
     elif archive := _ARCHIVE.fullmatch(path.rpartition("/")[2]):
         name = archive[1]
     else:
         return []
-    return declare(name, pin_in_url(url), source, url)
+    return declare(name, pin_in_url(url), source, fork=is_fork(url), marker=marker)

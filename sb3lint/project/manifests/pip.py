@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
+from sb3lint.knowledge.history import PYTHONS
 from sb3lint.project.manifests.declarations import (
     Declaration,
     Manifest,
     declare,
+    declare_python,
+    from_conda,
     marker_holds,
     parse_requirement,
 )
-from sb3lint.project.versions import INSTALL_LINE
 
 _MAX_INCLUDE_DEPTH = 30
 _INCLUDE = re.compile(r"(?:-r|-c|--requirement|--constraint)[\s=]*(\S.*)")
@@ -21,24 +24,25 @@ _FOR_A_PYTHON = re.compile(r";.*python_(?:full_)?version")
 _OPTION = re.compile(r"\s+--\w")
 _EDITABLE = re.compile(r"^(?:-e|--editable)[\s=]*")
 # `conda list --export` writes gym=0.21.0=py39_0; `conda list` and `pip list` write columns.
-_LISTED = re.compile(r"(?:[\w./-]+::)?([\w.-]+)(?:\s*=\s*|\s+)(\d[\w.]*?)(\.?\*)?(?:[=\s].*)?")
+_LISTED = re.compile(r"(?:[\w./-]+::)?([\w.-]+)(?:\s*=\s*|\s+)(\d[\w.*]*)(?:[=\s].*)?")
+_FOLDER = re.compile(r"(?:\.|/|[\w-]+/)(?:[\w./-]*/)?([\w-]+)/?(?:\[[\w,]*\])?")
 
 
 def read(manifest: Manifest) -> list[Declaration]:
     lines = list(_logical_lines(manifest.text))
+    found = read_lines(manifest, lines, {manifest.path})
     packages = [line for _, line in lines if not line.startswith("-")]
-    is_export = len(packages) > 2 and all(_FOR_A_PYTHON.search(line) for line in packages)
-    if is_export and not any(_applies(line) for line in packages):
-        # Poetry's export marks every line with the project's Python, which need not be ours.
-        lines = [(number, line.partition(";")[0].strip()) for number, line in lines]
-    return read_lines(manifest, lines, {manifest.path})
+    if len(packages) > 2 and all(_FOR_A_PYTHON.search(line) for line in packages):
+        # Poetry's export marks every line with the project's Pythons.
+        markers = {each.marker for each in found}
+        pythons = (each for each in PYTHONS if any(marker_holds(m, each) for m in markers))
+        found += declare_python("||".join(f"=={a}.{b}.*" for a, b, _ in pythons), manifest.place(1))
+    return found
 
 
-def _applies(line: str) -> bool:
-    try:
-        return marker_holds(_OPTION.split(line)[0].partition(";")[2])
-    except ValueError:
-        return True
+def read_included(manifest: Manifest, name: str) -> list[Declaration]:
+    """A requirements file that a project's own description points to."""
+    return _read_included(manifest, name, set(), 0)
 
 
 def read_lines(
@@ -63,17 +67,21 @@ def read_install_lines(requirements: Iterable[str], notebook: str) -> list[Decla
     for requirement in requirements:
         # Shell variables and the like are no mistake here.
         with suppress(ValueError):
-            found += parse_line(requirement, f"{INSTALL_LINE} {notebook}")
-    return found[::-1]
+            found += parse_line(requirement, f"pip install in {notebook}")
+    return [replace(each, is_own=True) for each in reversed(found)]
 
 
 def parse_line(line: str, source: str) -> list[Declaration]:
     line = _OPTION.split(_EDITABLE.sub("", line))[0]
     if listed := _LISTED.fullmatch(line):
-        name, version, _ = listed.groups()
-        # To conda, `gym=0.21` means any 0.21.
-        is_prefix = version.count(".") < 2 and version.replace(".", "").isdigit()
-        return declare(name, f"=={version}{'.*' if is_prefix else ''}", source)
+        name, specifier = listed[1], from_conda(listed[2])
+        return (
+            declare_python(specifier, source)
+            if name == "python"
+            else declare(name, specifier, source)
+        )
+    if folder := _FOLDER.fullmatch(line):
+        return declare(folder[1], "", source, fork=True)
     return [] if line.startswith("-") else parse_requirement(line, source)
 
 

@@ -5,15 +5,21 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from contextlib import suppress
 
 from sb3lint.project.manifests.declarations import (
     MENTION,
     Declaration,
     Manifest,
+    declare_python,
     parse_requirement,
 )
+from sb3lint.project.manifests.pip import read_included
 
-_KEYWORDS = ("install_requires", "extras_require", "tests_require")
+_REQUIREMENTS = ("install_requires", "extras_require", "tests_require")
+_PYTHON = "python_requires"
+_KEYWORDS = (*_REQUIREMENTS, _PYTHON)
+_FILE = re.compile(r"[\w./-]+\.(?:txt|in)")
 
 
 def read_cfg(manifest: Manifest) -> list[Declaration]:
@@ -27,8 +33,13 @@ def read_cfg(manifest: Manifest) -> list[Declaration]:
     values = [parser.get("options", "install_requires", fallback="")]
     if parser.has_section("options.extras_require"):
         values += parser["options.extras_require"].values()
-    found = []
+    python = parser.get("options", "python_requires", fallback="")
+    found = declare_python(python, manifest.place_of("^python_requires"))
     for value in values:
+        if value.lstrip().startswith("file:"):
+            for name in value.partition(":")[2].split(","):
+                found += read_included(manifest, name.strip())
+            continue
         # On a single line, setuptools takes `;` as the separator.
         for line in value.split("\n" if "\n" in value else ";"):
             text = line.partition(" #")[0].strip()
@@ -47,8 +58,15 @@ def read_script(manifest: Manifest) -> list[Declaration]:
         raise ValueError("nested too deeply") from None
     assigned = _assignments(tree)
     found = []
-    for keyword in _KEYWORDS:
+    for line, text in _strings(assigned, _PYTHON):
+        found += declare_python(text, manifest.place(line))
+    for keyword in _REQUIREMENTS:
         for line, text in _strings(assigned, keyword):
+            if _FILE.fullmatch(text):
+                # It may be a piece of a path.
+                with suppress(ValueError):
+                    found += read_included(manifest, text)
+                continue
             for requirement in filter(MENTION.search, text.splitlines()):
                 found += parse_requirement(requirement.partition(" #")[0], manifest.place(line))
     return found
@@ -69,6 +87,8 @@ def _assignments(tree: ast.Module) -> dict[str, list[ast.expr]]:
                 ]
             case ast.Assign():
                 pairs = [(_variable(target), node.value) for target in node.targets]
+            case ast.withitem(optional_vars=ast.Name(id=name)):
+                pairs = [(name, node.context_expr)]
             case ast.AnnAssign() | ast.AugAssign():
                 pairs = [(_variable(node.target), node.value)]
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "extend")):

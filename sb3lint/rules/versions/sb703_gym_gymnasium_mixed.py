@@ -95,9 +95,6 @@ from sb3lint.rules.wording import algorithm, dotted_version, place
 
 def check(analysis: Analysis) -> Iterator[Report]:
     version = analysis.versions.sb3.version
-    if analysis.versions.sb3.source.startswith("implied by gym"):
-        # Code that uses Gymnasium says more about its SB3 than an old pin of gym does.
-        return
     needed, wrong = ("gymnasium", "gym") if version >= (2,) else ("gym", "gymnasium")
     found: list[tuple[Event, Space | Env, str]] = []
     for setup in analysis.events(Setup):

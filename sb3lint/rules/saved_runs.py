@@ -1,0 +1,67 @@
+"""What follows when a notebook's saved outputs show that a line ran, where a rule says it fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.run import Analysis
+from sb3lint.project.earlier import eras
+from sb3lint.rules import running
+from sb3lint.rules.base import Report
+from sb3lint.rules.catalogue import RULES
+
+
+def as_it_ran(analysis: Analysis) -> Analysis:
+    """Under the newest admitted libraries on which the fewest such lines fail."""
+    if not analysis.document.saved_runs:
+        return analysis
+    best, fewest = analysis, _refuted(analysis)
+    if fewest:
+        source = f"a line that ran, in cell {min(cell for cell, _ in fewest)}"
+        for versions in eras(analysis.versions, analysis.project.gyms, source):
+            other = analysis.under(versions)
+            if len(left := _refuted(other)) < len(fewest):
+                best, fewest = other, left
+            if not fewest:
+                break
+    return best
+
+
+def is_refuted(analysis: Analysis, report: Report) -> bool:
+    return _cell_that_ran(analysis, report) is not None
+
+
+def _refuted(analysis: Analysis) -> set[tuple[int, cst.CSTNode]]:
+    return {
+        (cell, report.event.site.node)
+        for code in RULES
+        for report in running.reports(analysis, code)
+        if (cell := _cell_that_ran(analysis, report))
+    }
+
+
+def _cell_that_ran(analysis: Analysis, report: Report) -> int | None:
+    document, site = analysis.document, report.event.site
+    if report.raises is None or not document.saved_runs or site.context.doubts:
+        return None
+    *_, top = sites = list(site.stack())
+    if top.document is not document or top.frame.function is not None:
+        return None
+    span = document.span(top.node)
+    run = document.saved_runs.get(span.cell or 0)
+    if run is None or (run.stopped_at is not None and run.stopped_at <= span.end_line):
+        return None
+    # An error may have been swallowed, and a branch skipped.
+    doubtful = (cst.Try, cst.If, cst.IfExp, cst.Match) if site.context.controls else (cst.Try,)
+    is_doubtful = any(isinstance(node, doubtful) for each in sites for node in _around(each))
+    return None if is_doubtful else span.cell
+
+
+def _around(site: Site) -> Iterator[cst.CSTNode]:
+    node = site.document.parent(site.node)
+    while node is not None and not isinstance(node, cst.FunctionDef | cst.Lambda):
+        yield node
+        node = site.document.parent(node)
