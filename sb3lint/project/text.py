@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-import codecs
-import re
+import io
+import json
 import sys
-from contextlib import suppress
 from typing import Any
 
-_COOKIE = re.compile(r"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+from sb3lint.sources.decoding import script_encoding
 
 
 def decode(data: bytes) -> str:
     """The text, with LF line ends. PowerShell's `>` writes UTF-16."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:4].count(0) == 2:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace").read()
 
 
 def encode_script(text: str) -> tuple[bytes, str]:
     """The bytes that a script with this text has on disk, and their encoding."""
-    if cookie := _COOKIE.match(text):
-        with suppress(LookupError, UnicodeError):
-            return text.encode(cookie[1]), cookie[1]
-    return text.encode("utf-8", "surrogatepass"), "utf-8"
+    try:
+        # A byte-order mark is part of the text, and must not be added again.
+        encoding = script_encoding(io.StringIO(text, None)).removesuffix("-sig")
+        return text.encode(encoding), encoding
+    except (SyntaxError, LookupError, UnicodeError):
+        # No file could hold this text. Reading these bytes gives the finding that says why.
+        return text.encode("utf-8", "surrogatepass"), "utf-8"
 
 
 def parse_toml(text: str) -> dict[str, Any]:

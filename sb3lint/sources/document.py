@@ -13,7 +13,7 @@ from sb3lint.findings import Edit, Span
 from sb3lint.sources import installs, limits
 from sb3lint.sources.bindings import ANYTHING, bound_names
 from sb3lint.sources.block import Block
-from sb3lint.sources.decoding import Decoded, decode_json, decode_script
+from sb3lint.sources.decoding import Decoded, decode_script, decode_text
 from sb3lint.sources.magics import UNKNOWN
 from sb3lint.sources.notebook import CodeCell, read_cells
 from sb3lint.sources.notebook_layout import Layout
@@ -189,7 +189,7 @@ class Document:
     @cached_property
     def _decoded(self) -> Decoded:
         is_script = not (self.is_notebook or self.is_markdown)
-        return decode_script(self.data) if is_script else decode_json(self.data)
+        return decode_script(self.data) if is_script else decode_text(self.data)
 
     @cached_property
     def _page(self) -> Page:
@@ -205,14 +205,17 @@ class Document:
     def _notebook(self) -> tuple[dict[int, CodeCell], Unreadable | None]:
         try:
             # The text is not kept: it can be 100 MB of images, and few notebooks need it again.
-            cells = run_deep(read_cells, decode_json(self.data).text)
+            decoded = decode_text(self.data)
+            if decoded.problem:
+                raise decoded.problem
+            cells = run_deep(read_cells, decoded.text)
         except Unreadable as problem:
             return {}, problem
         return {cell.number: cell for cell in cells}, None
 
     @cached_property
     def _layout(self) -> Layout:
-        return Layout(self._decoded.text, is_unicode=self._decoded.encoding.startswith("utf"))
+        return Layout(self._decoded.text, is_unicode=self._decoded.is_unicode)
 
     @cached_property
     def _unreadable(self) -> Unreadable | None:

@@ -153,6 +153,7 @@ def test_nbformat_3():
         ('{\n<<<<<<< HEAD\n"cells": []', 2, "merge conflict"),
         ("version https://git-lfs.github.com/spec/v1\n", 1, "Git LFS"),
         ("<!DOCTYPE html>", 1, "web page"),
+        ('{"cells": []}'.encode("utf-16")[:-1], 1, "not valid UTF-16: truncated data"),
         ("[]", 1, "no list of `cells`"),
         ('{"cells": [1]}', 1, "cell 1"),
         ('{"cells": [{"cell_type": "code", "source": [1, null]}]}', 1, "not text"),
@@ -164,6 +165,14 @@ def test_what_is_not_a_notebook(data, line, cause):
     ((cell, found_line, _, message),) = problems(raw_notebook(data))
     assert (cell, found_line) == (None, line)
     assert cause in message
+
+
+def test_text_in_an_unknown_code_page_is_never_written_anew():
+    text = '{"cells": [{"cell_type": "code", "source": "a = \'я\'"}]}'
+    document = raw_notebook(text.encode("cp1251"))
+    span = Span(1, 1, 5, 1, 8)
+    with pytest.raises(EditError, match="not valid UTF-8"):
+        document.edited([Edit(span, f"({document.text(span)})")])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -135,6 +135,8 @@ def test_lines_and_their_endings():
         ("a = 1\n".encode("utf-16-be"), 1, 1, "saved as UTF-16"),
         ("a = 1\n".encode("utf-32"), 1, 1, "saved as UTF-32"),
         (b"a = 1\n# \xc3\xa9 caf\xe9\n", 2, 8, "Byte 0xE9 is not valid UTF-8"),
+        (b"\xef\xbb\xbfa = 1  # \xe9\n", 1, 10, "Byte 0xE9 is not valid UTF-8"),
+        (b"\xef\xbb\xbf# coding: latin-1\n", 1, 3, "starts with a UTF-8 byte-order mark"),
         (b"# coding: uft-8\n", 1, 3, "unknown encoding: uft-8"),
         (b"# coding: hex\n", 1, 3, "not a text encoding"),
     ],
