@@ -14,6 +14,7 @@ from sb3lint.findings import Edit, Fix, Span
 from sb3lint.sources.document import Document
 
 _N = TypeVar("_N")
+_REFLECTING = frozenset({"eval", "exec", "globals", "locals"})
 _TIGHT = cst.Name | cst.Attribute | cst.Call | cst.Subscript | cst.BaseNumber
 
 
@@ -233,10 +234,19 @@ class Editor:
         """Whether anything may read what is assigned to `target`."""
         if not isinstance(target, cst.Name):
             return True
-        shared = syntax.declared(self.document, "global") | syntax.declared(
-            self.document, "nonlocal"
-        )
-        return target.value in self.names(target).reads or target.value in shared
+        if target.value in self.names(target).reads or self.is_shared(target.value):
+            return True
+        return target.value != "_" and self.is_introspected(target)
+
+    def is_shared(self, name: str) -> bool:
+        """Whether a `global` or `nonlocal` statement lists it."""
+        return any(name in syntax.declared(self.document, each) for each in ("global", "nonlocal"))
+
+    def is_introspected(self, node: cst.CSTNode) -> bool:
+        """Whether the variables at `node` may be read by names that are only known at run time."""
+        function = self.enclosing(node, cst.FunctionDef)
+        text = self.text(function) if function else self.document.code
+        return "vars()" in text or not _REFLECTING.isdisjoint(self.names(node).reads)
 
 
 def end_of(span: Span) -> Span:

@@ -12,9 +12,12 @@ from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Bundle, integer
 from sb3lint.findings import Fix
-from sb3lint.fixes import unpacking
+from sb3lint.fixes import reads, unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.sources.document import Document
+
+FAILING = frozenset({"array", "key", "number", "predict"})
+"""The purposes for which a pair raises an error."""
 
 
 def _opened(analysis: Analysis, pair: Bundle) -> list[Use]:
@@ -42,28 +45,44 @@ def take_first(analysis: Analysis, pair: Bundle, at: Site, what: str, editor: Ed
 
 def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:
     """Whether the pair may also reach code that is not seen, and that needs it whole."""
-    if any(use.purpose in ("shown", "other") for use in analysis.uses(pair)):
+    world = analysis.world(editor.document)
+    uses = [use for each in world or [analysis] for use in each.uses(pair)]
+    if any(use.purpose not in (*FAILING, "action") for use in uses):
         return True
     statement = editor.parent(pair.origin.node)
     while isinstance(statement, cst.IfExp | cst.BooleanOperation):
         statement = editor.parent(statement)
-    if isinstance(statement, cst.Assign) and isinstance(statement.targets[0].target, cst.Name):
-        return False
-    others = analysis.outside_callers(pair.origin)
-    if others is None:
+    # Unless it always fails, the program may work today, through a use that is not seen.
+    always_fails = any(_always_follows(use.site, pair.origin) for use in uses if use.value is pair)
+    targets = [each.target for each in getattr(statement, "targets", ())]
+    targets += [statement.target] if isinstance(statement, cst.AnnAssign | cst.NamedExpr) else []
+    if targets and editor.is_introspected(pair.origin.node):
         return True
-    if isinstance(statement, cst.Assign):
-        target = statement.targets[0].target
-        documents = [editor.document, *(other.document for other in others)]
-        return not isinstance(target, cst.Attribute) or any(
-            _opens_attribute(document, target.attr.value) for document in documents
+    if targets and all(isinstance(each, cst.Name) for each in targets):
+        found = (node for each in targets for node in reads.of(editor, each))
+        return not (always_fails or all(reads.is_used_on_the_spot(editor, n) for n in found))
+    if world is None or not always_fails:
+        return True
+    if targets:
+        return not all(
+            isinstance(target, cst.Attribute | cst.Name)
+            and not _opens_attribute(each.document, editor.text(target).rpartition(".")[2])
+            for target in targets
+            for each in world
         )
-    if isinstance(statement, cst.Return) and (function := pair.origin.frame.function):
-        world = analysis.world(editor.document) or ()
-        if any(function.node in each.unfollowed for each in world):
-            return True
-    uses = [use for other in others for use in other.uses(pair)]
-    return any(use.purpose in ("part", "type", "shown", "other") for use in uses)
+    function = pair.origin.frame.function if isinstance(statement, cst.Return) else None
+    return function is not None and any(function.node in each.unfollowed for each in world)
+
+
+def _always_follows(later: Site, first: Site) -> bool:
+    """In the same run, and under no further condition."""
+    roots = {list(site.stack())[-1].frame for site in (first, later)}
+    return (
+        len(roots) == 1
+        and set(later.context.controls) <= set(first.context.controls)
+        and later.context.doubts <= first.context.doubts
+        and not later.context.speculative
+    )
 
 
 def _opens_attribute(document: Document, name: str) -> bool:

@@ -77,7 +77,10 @@ def _joining_statement(
         return None
     names = [syntax.dotted(flag) or "" for flag in flags]
     joins = editor.text(joined.value) in (" or ".join(names), " | ".join(names))
-    only_there = all(editor.names(statement).reads[name] == 1 for name in names)
+    only_there = not editor.is_introspected(statement) and all(
+        editor.names(statement).reads[name] == 1 and "." not in name and not editor.is_shared(name)
+        for name in names
+    )
     return (
         joined if joins and only_there and isinstance(joined.targets[0].target, cst.Name) else None
     )

@@ -6,16 +6,38 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Const, Count, Text, VecEnv
-from sb3lint.fixes import unpacking
+from sb3lint.analysis.values import (
+    Array,
+    Const,
+    Count,
+    Function,
+    Items,
+    Mutable,
+    Space,
+    Text,
+    Unknown,
+    Value,
+    VecEnv,
+    options,
+)
+from sb3lint.fixes import reads, unpacking
 from sb3lint.fixes.editor import Editor, require
 from sb3lint.knowledge import symbols
+from sb3lint.sources.walk import walk
 
 _ENV_METHODS = ("close", "render", "reset", "step")
-_KEEPING = (cst.Assign, cst.AnnAssign, cst.NamedExpr, cst.Return, cst.Element, cst.DictElement)
+_CONSUMING = (
+    *(cst.Expr, cst.BinaryOperation, cst.UnaryOperation, cst.FormattedStringExpression),
+    *(cst.If, cst.While, cst.Assert, cst.Index, cst.Comparison, cst.ComparisonTarget),
+)
+_CHANGING = frozenset({"copyto", "fill_diagonal", "place", "put", "putmask", "shuffle"})
+_COMPUTED = (
+    *(cst.BinaryOperation, cst.UnaryOperation, cst.Comparison, cst.BaseNumber, cst.BaseString),
+)
+_DESCRIPTIONS = ("action_space", "metadata", "observation_space", "render_mode", "spec")
 _READERS = frozenset(
     {
-        *("abs", "add_scalar", "append", "bool", "float", "format", "info", "int", "len", "list"),
+        *("abs", "add_scalar", "bool", "float", "format", "info", "int", "len", "list"),
         *("max", "min", "print", "range", "record", "round", "sorted", "str", "sum", "tuple"),
     }
 )
@@ -59,16 +81,7 @@ def _uses(editor: Editor, node: cst.CSTNode) -> list[cst.CSTNode]:
     statement = editor.parent(node)
     if not isinstance(statement, cst.Assign):
         return [node]
-    names = {syntax.dotted(each.target) for each in statement.targets} - {None}
-    is_local = not any("." in (name or "") for name in names)
-    scope = editor.enclosing(node, cst.FunctionDef) if is_local else None
-    return [
-        other
-        for other in syntax.nodes_of(editor.document, scope)
-        if isinstance(other, cst.Name | cst.Attribute)
-        and syntax.dotted(other) in names
-        and not isinstance(editor.parent(other), cst.AssignTarget)
-    ]
+    return [read for each in statement.targets for read in reads.of(editor, each.target)]
 
 
 def _is_changed_here(editor: Editor, node: cst.CSTNode) -> bool:
@@ -121,20 +134,66 @@ def is_as_good_as_the_original(
     is_method = name in _ENV_METHODS or any(each and each.binding != "property" for each in methods)
     require(call or not is_method)
     plain_arguments = all(isinstance(value, Const | Count | Text) for value in values)
-    # A copy that is kept no longer follows the env's own list or array.
-    is_kept = not call and isinstance(editor.parent(node), _KEEPING)
-    initial = [getattr(v, "initial", v) for env in vec.envs if (v := env.core.slots.get(name))]
-    is_stale = is_kept and not (initial and all(isinstance(each, Const) for each in initial))
-    return (
-        plain_arguments
-        and not is_stale
-        and not any(_is_passed_on(editor, use) for use in _uses(editor, call or node))
+    result = call or node
+    own = [each for each in classes if each.declares(name)]
+    if call:
+        is_sent, is_settled = all(map(_returns_data, methods)), not any(methods)
+        is_settled |= all(_returns_a_value(vec, each) for each in methods if each)
+    else:
+        held = _initial(vec, name)
+        is_sent = not own or (bool(held) and all(map(_is_data, held)))
+        is_settled = bool(held) and all(isinstance(each, Const | Count | Text) for each in held)
+        is_settled |= not own and name in _DESCRIPTIONS
+    # A copy that is kept, or handed on, no longer follows the env's own list or array.
+    return plain_arguments and is_sent and (is_settled or _is_consumed(editor, result))
+
+
+def _initial(vec: VecEnv, name: str) -> list[Value]:
+    layers = (layer for env in vec.envs for layer in env.layers)
+    found = (each.slots.get(name) or (each.cls and each.cls.find(name)) for each in layers)
+    return [option for v in found if v for option in options(getattr(v, "initial", v))]
+
+
+def _is_data(value: Value) -> bool:
+    """As opposed to a function, a lock, a file or a simulator, which may not be pickled."""
+    if isinstance(value, Unknown):
+        return isinstance(value, Array | Count | Text) or (value.maker or "").startswith("numpy.")
+    return isinstance(value, Const | Mutable | Items | Space)
+
+
+def _returns_data(method: Function | None) -> bool:
+    if method is None:
+        return True
+    lazy = cst.Yield | cst.Lambda | cst.FunctionDef
+    returned = (each.value for each in syntax.returns(method.node))
+    return not any(isinstance(node, lazy) for node in walk(method.node.body)) and not any(
+        isinstance(each, cst.GeneratorExp) or syntax.dotted(each) == "self" for each in returned
     )
 
 
-def _is_passed_on(editor: Editor, node: cst.CSTNode) -> bool:
-    """To a function that might change it."""
-    argument = editor.parent(node)
-    call = editor.parent(argument) if isinstance(argument, cst.Arg) else None
-    name = syntax.dotted(call.func) or "" if isinstance(call, cst.Call) else "print"
-    return not (name.startswith(("np.", "plt.", "math.")) or name.rpartition(".")[2] in _READERS)
+def _returns_a_value(vec: VecEnv, method: Function) -> bool:
+    """What it returns is newly computed or cannot change, so it is not the env's own list."""
+    for returned in (each.value for each in syntax.returns(method.node)):
+        owner, _, name = (syntax.dotted(returned) or "").partition(".")
+        held = _initial(vec, name) if owner == "self" else []
+        is_constant = bool(held) and all(isinstance(each, Const) for each in held)
+        is_converted = isinstance(returned, cst.Call) and syntax.dotted(returned.func) in _READERS
+        if not (returned is None or is_constant or is_converted or isinstance(returned, _COMPUTED)):
+            return False
+    return True
+
+
+def _is_consumed(editor: Editor, node: cst.CSTNode) -> bool:
+    """It, or a part of it, is only computed with or shown."""
+    parent = editor.parent(node)
+    while isinstance(parent, cst.Attribute | cst.Subscript) or syntax.call_of(
+        editor.document, node
+    ):
+        assert parent is not None
+        node, parent = parent, editor.parent(parent)
+    if not isinstance(parent, cst.Arg):
+        return isinstance(parent, _CONSUMING)
+    name = reads.called_with(editor, node) or ""
+    last = name.rpartition(".")[2]
+    is_numeric = name.startswith(("np.", "plt.", "math.")) and last not in _CHANGING
+    return syntax.dotted(parent.keyword) != "out" and (is_numeric or last in _READERS)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import guarded
-from sb3lint.analysis.events import Access
+from sb3lint.analysis.events import Access, MethodCall
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Action,
     Bundle,
+    Choice,
     Env,
     Instance,
     Result,
@@ -36,6 +39,8 @@ def doubts(analysis: Analysis, report: Report) -> Doubts:
     owner = report.at.frame.receiver
     if isinstance(owner, Env) and owner.cls and is_presumed(report.subject):
         found |= usage.handover_doubts(analysis, owner.cls)
+    given = _given_by_callers(analysis, report)
+    found |= doubt_if(given and all(_is_doubted(*each) for each in given), Doubt.ESCAPED)
     return found | report.doubts | _of_branches(analysis, report)
 
 
@@ -49,6 +54,7 @@ def _of_branches(analysis: Analysis, report: Report) -> Doubts:
         others = (each for each in options(seen) if _is_known(each))
         if chosen_by and any(_differs(report, value, other) for other in others):
             is_tested = report.event.last_test > max(each.serial for each in chosen_by)
+            is_tested |= any(isinstance(each, Choice) for each in report.rests_on)
             return frozenset({Doubt.UNRELATED_TESTS if is_tested else Doubt.ONE_BRANCH})
     return NO_DOUBTS
 
@@ -63,12 +69,45 @@ def is_refuted(analysis: Analysis, report: Report) -> bool:
     """Only an annotation or a base class speaks for the value, and every caller brings another."""
     if report.basis is None or not is_presumed(report.subject):
         return False
+    envs = [each for _, each in _given_by_callers(analysis, report)]
+    if envs and all(_is_unlike(each, report.subject) for each in envs):
+        return True
     node, value = report.basis
     given = [v for caller in analysis.users(report.at.document) for v in caller.values_at(node)]
     # Callers whose env is known, but not what it returns, do not bear out a base class either.
     is_wrapper = isinstance(report.at.frame.receiver, Env)
     telling = [each for each in given if each.tracked or is_wrapper]
     return bool(telling) and all(each.kind != value.kind for each in telling)
+
+
+def _given_by_callers(analysis: Analysis, report: Report) -> list[tuple[Analysis, Instance]]:
+    """For a parameter that is known by its annotation: the objects that other files pass."""
+    origin = report.subject.origin if report.subject and report.subject.presumed else None
+    if origin is None or not isinstance(origin.document.parent(origin.node), cst.Param):
+        return []
+    function = syntax.enclosing(origin.document, origin.node, cst.FunctionDef)
+    name = syntax.dotted(origin.node)
+    nodes = syntax.nodes_of(origin.document, function)
+    uses = [n for n in nodes if isinstance(n, cst.Attribute) and syntax.dotted(n.value) == name]
+    return [
+        (user, value)
+        for user in analysis.users(origin.document)
+        for node in uses
+        for value in user.values_at(node)
+        if isinstance(value, Instance) and not value.presumed
+    ]
+
+
+def _is_doubted(user: Analysis, env: Instance) -> bool:
+    events = (each for each in user.events(MethodCall) if each.receiver is env)
+    is_opaque = env.cls is not None and env.cls.opaque
+    return is_opaque or any(Doubt.ESCAPED in user.doubts_at(each) for each in events)
+
+
+def _is_unlike(given: Instance, presumed: Instance | None) -> bool:
+    """It is a VecEnv for an env or the reverse, or has had a method replaced."""
+    is_patched = not given.slots.keys().isdisjoint({"reset", "step"})
+    return is_patched or (given.tracked and type(given) is not type(presumed))
 
 
 def is_mixed(report: Report, analyses: Iterable[Analysis]) -> bool:

@@ -12,6 +12,22 @@ from sb3lint.analysis.values import Unknown
 from sb3lint.sources.document import Document
 
 
+def documents(world: Sequence[Analysis]) -> list[Document]:
+    """Its files, and the others whose code they were seen to run."""
+    run = (site.document for each in world for visits in each.seen.values() for site, _ in visits)
+    return list(dict.fromkeys((*(each.document for each in world), *run)))
+
+
+def assigns(document: Document, attributes: Collection[str]) -> bool:
+    """Whether the file assigns one of these attributes, on whatever object."""
+    return any(
+        isinstance(node, cst.Attribute)
+        and node.attr.value in attributes
+        and syntax.enclosing(document, node, cst.AssignTarget) is not None
+        for node in syntax.nodes_of(document, None)
+    )
+
+
 def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -> bool:
     """Every call of this function or class is one that an analysis has followed."""
     if any(definition in each.unfollowed for each in world):
@@ -55,7 +71,7 @@ def is_read_elsewhere(world: Sequence[Analysis], names: Collection[str]) -> bool
 
 @syntax.remembered
 def _taken(document: Document, _: None) -> set[str]:
-    taken = set(syntax.strings(document, None))
+    taken = set(syntax.strings(document, None) - {"_"})
     for node in syntax.nodes_of(document, None):
         if isinstance(node, cst.ImportAlias):
             taken.add(syntax.dotted(node.name) or "")

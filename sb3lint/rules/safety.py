@@ -12,14 +12,15 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Frame, Site
-from sb3lint.analysis.events import Construct, Event, Hook, Setup
+from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value
+from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, is_none
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import certainty, gate, reach, running
+from sb3lint.rules import certainty, gate, patches, reach, running
 from sb3lint.rules.base import Report
+from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
 
 _ASSIGNED = re.compile(r"\w+(?=[\w, ]*(?:=|$))", re.MULTILINE)
@@ -31,10 +32,9 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
         return False
     own = running.at(analysis, code, node)
     is_local = document is analysis.document and all(map(_needs_no_callers, own))
-    world = [analysis] if is_local else analysis.world(document)
-    if world is None or not all(
-        _is_a_stand_in(v, report) for v in certainty.other_kinds(report, world)
-    ):
+    # Even a function that makes its own env reads globals, which an importer may have replaced.
+    world = analysis.world(document) or ([analysis] if is_local else None)
+    if world is None or not all(_is_a_stand_in(v, report) for v in _other_kinds(report, world)):
         return False
     visits = [(each, r) for each in world for r in running.by_place(each, code).get(node, ())]
     visits = [(each, r) for each, r in visits if not r.event.site.context.speculative]
@@ -48,6 +48,7 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
         and all(_has_known_inputs(world, visit) for _, visit in visits)
         and _covers_every_use(world, report, {visit.event for _, visit in visits})
         and not _changes_an_export(world, report.at, fix)
+        and not patches.may_affect(world)
     )
 
 
@@ -55,6 +56,17 @@ def _may_keep_either_protocol(subject: Instance | None) -> bool:
     """Old gym made it from an id that is not known."""
     layers = subject.layers if isinstance(subject, Env) else ()
     return any(each.made and each.package == "gym" and each.env_id is None for each in layers)
+
+
+def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
+    """What else the line works on. Without a basis, that is the model or env of its event."""
+    event = report.event
+    if report.basis or not isinstance(event.subject, Instance):
+        return certainty.other_kinds(report, world)
+    node = event.site.node if isinstance(event, Setup) else syntax.callee(event.site.node)
+    seen = (value for each in world for value in each.values_at(node))
+    others = (each for each in seen if type(each) is not type(event.subject))
+    return [each for each in others if isinstance(event, Setup) or not is_none(each)]
 
 
 def _is_a_stand_in(value: Value, report: Report) -> bool:
@@ -91,65 +103,59 @@ def _agrees(visit: Report, fix: Fix) -> bool:
 def _needs_no_callers(report: Report) -> bool:
     frame = report.at.frame
     declares = frame.function and syntax.names(report.at.document, frame.function.node).declared
-    return (
-        not declares
-        and _is_made_within(report.subject, frame)
-        and _is_its_own_choice(report, frame)
-    )
+    return not declares and _is_its_own_choice(report.subject, frame)
 
 
-def _is_made_within(subject: Instance | None, frame: Frame) -> bool:
-    """It, and every env inside it, is made during this run of a function."""
-    layers = getattr(subject, "layers", [subject])
-    return frame.function is not None and all(
-        layer and not layer.presumed and any(s.frame is frame for s in layer.origin.stack())
-        for layer in layers
-    )
-
-
-def _is_its_own_choice(report: Report, frame: Frame) -> bool:
-    """No argument of the function can make it take another kind of object."""
-    assert frame.function is not None and report.subject is not None
-    function = frame.function
-    given = syntax.names(frame.module.source, function.node.params).bound
-    if not given:
-        return True
-    layers = getattr(report.subject, "layers", [report.subject])
-    if any(layer.origin.frame is not frame for layer in layers):
+def _is_its_own_choice(subject: Instance | None, frame: Frame) -> bool:
+    """It, and every env inside it, is made in this run of a function, whatever the arguments."""
+    if frame.function is None or subject is None:
         return False
-    for node in walk(function.node.body):
-        is_test = isinstance(node, cst.If | cst.IfExp | cst.While | cst.BooleanOperation)
-        if is_test and _chooses(frame, node, [layer.origin.node for layer in layers]):
+    document, given = (
+        frame.module.source,
+        _given_by_callers(frame.module.source, frame.function.node),
+    )
+    for layer in getattr(subject, "layers", [subject]):
+        making = next((site.node for site in layer.origin.stack() if site.frame is frame), None)
+        if layer.presumed or making is None:
             return False
-    made = (syntax.dotted(syntax.callee(layer.origin.node)) or "" for layer in layers)
-    return given.isdisjoint(name.partition(".")[0] for name in made)
+        statement = syntax.enclosing(document, making, cst.BaseSmallStatement) or making  # type: ignore[type-abstract]
+        used = syntax.names(document, statement)
+        if not given.isdisjoint({*used.reads, *used.bound}):
+            return False
+    return True
 
 
-def _chooses(frame: Frame, branch: cst.CSTNode, makings: Sequence[cst.CSTNode]) -> bool:
-    """Whether the branch holds one of these calls, or rebinds a variable that gets one."""
-    document = frame.module.source
-    if any(branch in syntax.ancestors(document, node) for node in makings):
-        return True
-    statements = [syntax.enclosing(document, node, cst.Assign) for node in makings]
-    kept_in = {name for each in statements if each for name in syntax.names(document, each).bound}
-    return not kept_in.isdisjoint(syntax.names(document, branch).bound)
+@syntax.remembered
+def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda) -> set[str]:
+    """The parameters, and every variable that may be set from them, or changed by calling them."""
+    given = set(syntax.names(document, function.params).bound)
+    effects = [
+        (used.read, used.bound)
+        for each in syntax.statements(function.body)
+        if isinstance(each, cst.BaseSmallStatement | cst.BaseCompoundStatement)
+        for used in [syntax.names(document, each)]
+    ]
+    effects += [
+        ({node.func.value}, syntax.names(document, node).read)
+        for node in walk(function.body)
+        if isinstance(node, cst.Call) and isinstance(node.func, cst.Name)
+        if node.func.value in given
+    ]
+    while more := {name for read, bound in effects if read & given for name in bound} - given:
+        given |= more
+    return given
 
 
 def _has_known_inputs(world: Sequence[Analysis], report: Report) -> bool:
     """Each function that the value comes through has only callers that were followed."""
-    if report.subject is None and not isinstance(report.event, Setup):
-        return True
-    if (
-        isinstance(report.event, Setup)
-        and isinstance(report.at.node, cst.Arg)
-        and not report.rests_on
-    ):
+    subject = report.subject or report.event.subject
+    if report.subject is None and isinstance(report.event, Construct | Hook | Named):
         return True
     for site in report.at.stack():
         frame, function = site.frame, site.frame.function
         if function is None:
             continue
-        if _is_made_within(report.subject, frame) and _is_its_own_choice(report, frame):
+        if isinstance(subject, Instance) and _is_its_own_choice(subject, frame):
             return True
         if not reach.has_only_known_callers(world, _definition(function, frame.receiver)):
             return False
@@ -168,13 +174,16 @@ def _definition(function: Function, receiver: Value | None) -> cst.CSTNode:
 
 
 def _covers_every_use(world: Sequence[Analysis], report: Report, reported: set[Event]) -> bool:
-    """A class or a set-up is wrong wherever it is used, and no heir builds on the old method."""
+    """The line or the class is wrong wherever it is used, and no heir builds on the old method."""
     event = report.event
-    if isinstance(event, Setup):
-        setups = (each for user in world for each in user.at(event.site.node, Setup))
-        return all(each in reported or each.site.context.speculative for each in setups)
-    if not isinstance(event, Construct | Hook):
+    if isinstance(event, Use):
+        # A later pass of a loop may bring a value that is right.
         return True
+    if not isinstance(event, Construct | Hook):
+        alike = (each for user in world for each in user.at(event.site.node, type(event)))
+        return isinstance(event, Named) or all(
+            each in reported or each.site.context.speculative for each in alike
+        )
     method = syntax.enclosing(report.at.document, report.at.node, cst.FunctionDef)
     owner = syntax.enclosing(report.at.document, report.at.node, cst.ClassDef)
     if method is None or owner is None:
@@ -207,4 +216,4 @@ def _changes_an_export(world: Sequence[Analysis], at: Site, fix: Fix) -> bool:
     bound = bound | {name for edit in fix.edits for name in _ASSIGNED.findall(edit.text) if bound}
     if function := syntax.enclosing(document, statement, cst.FunctionDef):
         bound &= syntax.names(document, function).declared
-    return reach.is_read_elsewhere(world, bound - {"_"})
+    return reach.is_read_elsewhere(world, bound)

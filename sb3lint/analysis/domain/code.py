@@ -158,6 +158,8 @@ class Class(Value):
     origin: Site
     is_record = False
     """A dataclass or the like, whose annotated names are its constructor's parameters."""
+    has_foreign_base = False
+    """It inherits methods that were not read, and that may replace what an instance holds."""
 
     def __init__(
         self, node: cst.ClassDef, origin: Site, scope: Scope, bases: Sequence[Value]

@@ -35,6 +35,8 @@ _MAX_PARENTS = 8
 def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
     if not isinstance(owner, External | Module):
         m.seen[site.node].append((site, owner))
+    if name == "__dict__":
+        havoc.open_up(m, owner, site)
     # An error that a handler catches ends the path of that alternative alone.
     over = m.each if owner.tracked and site.context.handlers else transform
     is_mixed = owner.tracked and len({each.kind for each in options(owner)}) > 1

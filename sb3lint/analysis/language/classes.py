@@ -34,6 +34,7 @@ from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import functions, havoc, imports
 from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
+from sb3lint.knowledge.bystanders import is_bystander
 
 _RECORD_DECORATORS = ("dataclasses.dataclass", "attr.s", "attr.define", "attrs.define")
 
@@ -50,7 +51,9 @@ def define(m: Machine, node: cst.ClassDef) -> Value:
     outer = m.context
     scope = Scope(outer.scope)
     scope.is_class = True
-    cls = Class(node, m.site(node), scope, [m.evaluate(base.value) for base in node.bases])
+    bases = [m.evaluate(base.value) for base in node.bases]
+    cls = Class(node, m.site(node), scope, bases)
+    cls.has_foreign_base = any(map(_is_foreign, bases))
     m.context = outer._replace(scope=scope)
     m.execute(node.body)
     for statement in syntax.statements(node):
@@ -76,6 +79,12 @@ def define(m: Machine, node: cst.ClassDef) -> Value:
     if value is not cls or not all(map(_is_plain_metaclass, metaclasses)):
         cls.doubts |= {Doubt.UNKNOWN_BASE}
     return value
+
+
+def _is_foreign(base: Value) -> bool:
+    if isinstance(base, Class):
+        return base.has_foreign_base
+    return not (isinstance(base, External) and is_bystander(base.name))
 
 
 def _is_plain_metaclass(value: Value) -> bool:
@@ -190,6 +199,8 @@ def attribute(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     forwarder = owner.cls.method("__getattr__") if owner.cls else None
     if forwarder is not None:
         return functions.call(m, forwarder, Arguments.of(site, Const(name)), site, owner)
+    if owner.cls and owner.cls.has_foreign_base and syntax.call_of(site.document, site.node):
+        havoc.havoc(m, [] if owner.tracked else [owner], site)
     if (owner, name) not in m.memo:
         unknown = m.memo[owner, name] = Unknown(f"`{name}` is an attribute that is not known", site)
         unknown.member = name

@@ -98,7 +98,10 @@ class _Reach:
         if isinstance(code, Partial):
             self._inside([code.target, *code.arguments.values()], depth, False)
         elif isinstance(code, Method):
-            self.take(code.receiver, depth, False)
+            # A method leads back to its object, but is seldom handed over for that object's parts.
+            self.take(
+                code.receiver, depth, may_change and code.receiver.tracked and not code.function
+            )
             m.unfollowed.update([code.function.node] if code.function else [])
         elif isinstance(code, Function):
             m.unfollowed.add(code.node)
@@ -140,6 +143,13 @@ def _doubted(value: Value) -> Value:
         value = copy.copy(value)
         value.doubts = frozenset({Doubt.ESCAPED})
     return value
+
+
+def open_up(m: Machine, owner: Value, site: Site) -> None:
+    """The expression gives the object's own dict, through which any attribute can be set."""
+    is_only_passed = isinstance(site.document.parent(site.node), cst.Arg)
+    if owner.tracked and owner is not site.frame.receiver and not is_only_passed:
+        havoc(m, [owner], site)
 
 
 def expose_members(m: Machine, owner: Value) -> None:

@@ -72,6 +72,7 @@ from sb3lint.analysis.values import Env, Function
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods, seeding
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules import reach
 from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 
@@ -127,5 +128,7 @@ def _fix(
     safe = seeding.pass_on(editor, env, function, missing)
     # The base class's `reset` would replace a generator of the class's own.
     safe = safe and env.cls is not None and not any(map(env.cls.declares, _GENERATORS))
+    world = analysis.world(editor.document) or ()
+    safe = safe and not any(reach.assigns(each, _GENERATORS) for each in reach.documents(world))
     safe = safe and env.cls is not None and usage.is_driven_by_a_library(analysis, env.cls)
     return editor.fix("Take the arguments, and pass them on", safe=safe)

@@ -71,7 +71,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Construct, Given, Hook, Reset
+from sb3lint.analysis.events import Construct, Escape, Given, Hook, Reset
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
@@ -89,6 +89,7 @@ from sb3lint.analysis.values import (
 )
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, NoFix, expect
+from sb3lint.rules import reach
 from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
 
@@ -182,14 +183,22 @@ def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
     world = analysis.world(at.document)
     if world is None:
         return True
-    for document in (each.document for each in world):
-        for call in (n for n in syntax.nodes_of(document, None) if isinstance(n, cst.Call)):
-            is_reset = isinstance(call.func, cst.Attribute) and call.func.attr.value == "reset"
-            if not is_reset or syntax.is_discarded(document, call):
+    escaped = (event.value for each in world for event in each.events(Escape))
+    if any(isinstance(each, Env | VecEnv) and _may_have(each, hook) for each in escaped):
+        return True
+    for document in reach.documents(world):
+        if "reset" in syntax.strings(document, None):
+            return True
+        for node in syntax.nodes_of(document, None):
+            if not (isinstance(node, cst.Attribute) and node.attr.value == "reset"):
                 continue
-            receivers = [value for each in world for value in each.values_at(call.func)]
-            is_inside = hook.function.node in syntax.ancestors(document, call)
-            if not is_inside and (not receivers or any(_may_have(v, hook) for v in receivers)):
+            call = syntax.call_of(document, node)
+            is_inside = hook.function.node in syntax.ancestors(document, node)
+            is_onward = is_inside and syntax.dotted(node.value) != "self"
+            if is_onward or (call and syntax.is_discarded(document, call)):
+                continue
+            receivers = [value for each in world for value in each.values_at(node)]
+            if not receivers or any(_may_have(each, hook) for each in receivers):
                 return True
     return False
 
@@ -209,7 +218,10 @@ def _add_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:
     value = expect(at.node, cst.Return).value
     if value is None or syntax.dotted(value) == "None":
         raise NoFix
-    editor.after(value, ", {}")
+    if isinstance(value, cst.Tuple) and not value.lpar:
+        editor.wrap(value, "(", "), {}")
+    else:
+        editor.after(value, ", {}")
     return editor.fix("Return an info dict too", safe=not _has_direct_callers(analysis, at, hook))
 
 

@@ -165,13 +165,18 @@ def _call_base(callback: Callback, own: Function, editor: Editor) -> Fix:
     require(callback.symbol and not callback.symbol.required)
     require(callback.cls.method("__init__", own.owner) is None)
     methods.prepend(editor, expect(own.node, cst.FunctionDef), "super().__init__()")
-    return editor.fix("Call `super().__init__()`", safe=True)
+    # What the base sets on the instance would hide a class's attribute, or run into a property.
+    library = callback.symbol.attributes if callback.symbol else ()
+    members = (callback.cls.find(name) for name in library)
+    overrides = (each for each in members if each is not None)
+    safe = all(isinstance(each, Function) and each.binding == "method" for each in overrides)
+    return editor.fix("Call `super().__init__()`", safe=safe)
 
 
 def _instantiate(node: cst.CSTNode, cls: Class | External, editor: Editor) -> Fix:
     own = cls.method("__init__") if isinstance(cls, Class) else None
     needs = (
-        [p for p in own.positional[1:] if p.default is None]
+        [p for p in syntax.parameters(own.node)[1:] if p.default is None]
         if own
         else cls.symbol and cls.symbol.required
     )
@@ -183,4 +188,17 @@ def _instantiate(node: cst.CSTNode, cls: Class | External, editor: Editor) -> Fi
     ]
     require(not needs and found and not syntax.call_of(editor.document, found[0]))
     editor.after(found[0], "()")
-    return editor.fix("Make an instance", safe=True)
+    holder = editor.parent(found[0])
+    while isinstance(holder, cst.Element | cst.List):
+        holder = editor.parent(holder)
+    is_plain = not isinstance(cls, Class) or (
+        not any(each.is_record for each in cls.mro) and _has_no_abstract_method(cls)
+    )
+    return editor.fix("Make an instance", safe=len(found) == 1 and holder is node and is_plain)
+
+
+def _has_no_abstract_method(cls: Class) -> bool:
+    members = (cls.method(name) for each in cls.mro for name in each.scope.slots)
+    inherits_a_stub = cls.symbol is not None and cls.symbol.name == "BaseCallback"
+    has_step = cls.method("_on_step") is not None or not inherits_a_stub
+    return has_step and not any(each and each.abstract for each in members)

@@ -233,4 +233,7 @@ def _fix(
     safe = editor.parent(node) is entry.site.node and written.serves_only(
         editor, node, event.site.node
     )
+    # Code of the project may convert the value before SB3 sets the model up.
+    safe &= isinstance(event, Setup) and event.model.cls is None
+    safe &= isinstance(event, Setup) and event.arguments.truth("_init_setup_model", True) is True
     return editor.fix("Write the value that is meant", safe=safe)

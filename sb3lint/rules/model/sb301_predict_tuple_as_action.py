@@ -51,20 +51,34 @@ value as a pair.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import libcst as cst
+
+from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Step, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Action, Prediction, VecEnv, integer
+from sb3lint.analysis.values import (
+    Action,
+    AnyEnv,
+    Env,
+    Function,
+    Instance,
+    Prediction,
+    VecEnv,
+    integer,
+)
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import pairs
 from sb3lint.fixes.editor import Editor
 from sb3lint.rules.base import Report
 
+_TAKING_ACTIONS = ("action", "step", "step_async")
 _FAILURES = {
     "action": "is given to step()",
     "array": "is used as an array",
@@ -116,6 +130,26 @@ def _passes_for_a_batch(analysis: Analysis, pair: Prediction, use: Use) -> bool:
     return is_single and any(isinstance(env, VecEnv) and env.size == 1 for env in envs)
 
 
+def _may_take_anything(env: AnyEnv) -> bool:
+    """Code of the project gets the action first, and does not assert what it is."""
+    layers: list[Instance] = [*env.layers] if isinstance(env, Env | VecEnv) else []
+    layers += (
+        [each for inner in env.envs for each in inner.layers] if isinstance(env, VecEnv) else []
+    )
+    own = (each.cls.method(name) for each in layers if each.cls for name in _TAKING_ACTIONS)
+    return any(method and not _asserts_its_action(method) for method in own)
+
+
+def _asserts_its_action(method: Function) -> bool:
+    action = [param.name.value for param in method.positional[1:2]]
+    checks = (each for each in syntax.statements(method.node) if isinstance(each, cst.Assert))
+    return any(
+        re.search(rf"\b{name} in |\.contains\({name}\)", Editor(method.origin.document).text(each))
+        for each in checks
+        for name in action
+    )
+
+
 def _fix(analysis: Analysis, pair: Prediction, at: Site, use: Use, editor: Editor) -> Fix:
     fix = pairs.take_first(analysis, pair, at, "action", editor)
     envs = [step.env for step in analysis.at(use.site.node, Step)]
@@ -124,5 +158,8 @@ def _fix(analysis: Analysis, pair: Prediction, at: Site, use: Use, editor: Edito
     space = action.space if isinstance(action, Action) and action.batched else None
     is_one_number = space is not None and space.facts.kind == "Discrete"
     may_work = any(isinstance(env, VecEnv) and env.size in (1, None) for env in envs)
+    # A step() of the project's own may never look at the action, or only compare it.
+    is_refused = any(each.purpose in pairs.FAILING for each in analysis.uses(pair))
     is_proved = envs and (is_one_number or not may_work)
+    is_proved = is_proved and (is_refused or not any(map(_may_take_anything, envs)))
     return fix if is_proved or use.purpose != "action" else replace(fix, safe=False)

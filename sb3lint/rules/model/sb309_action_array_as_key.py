@@ -58,7 +58,7 @@ import libcst as cst
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import MethodCall, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Action, Env, Value, integer
+from sb3lint.analysis.values import Action, Env, Value, integer, options
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.rules.base import Report
@@ -113,7 +113,26 @@ def _fix(analysis: Analysis, at: Site, action: Action, editor: Editor) -> Fix:
     editor.wrap(node, "int(", ")")
     is_own = any(site.frame is at.frame for site in action.origin.stack())
     safe = callers is not None and is_own and all(map(_is_one_integer, values))
+    safe &= not _is_step(analysis, at) or not _needs_the_array(analysis, at)
     return editor.fix("Convert the action with `int`", safe=safe)
+
+
+def _needs_the_array(analysis: Analysis, step: Site) -> bool:
+    """Whether the env also asks the action for something that an int does not have."""
+    return any(
+        isinstance(node, cst.Attribute) and isinstance(value, Action) and _is_under(site, step)
+        for node, visits in analysis.seen.items()
+        for site, seen in visits
+        for value in options(seen)
+    ) or any(
+        use.purpose in ("array", "other", "part", "type") and _is_under(use.site, step)
+        for use in analysis.events(Use)
+        if isinstance(use.value, Action)
+    )
+
+
+def _is_under(site: Site, call: Site) -> bool:
+    return any(each.node is call.node for each in list(site.stack())[1:])
 
 
 def _is_one_integer(value: Value) -> bool:

@@ -72,7 +72,7 @@ from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, StepResult, Turn
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
-from sb3lint.fixes import unpacking
+from sb3lint.fixes import reads, unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
@@ -108,6 +108,8 @@ def _fix(analysis: Analysis, event: Unpack, turn: Turn, editor: Editor) -> Fix:
     items = [element.value for element in unpacking.elements(target, 4)]
     statement = expect(editor.parent(expect(editor.parent(target), cst.AssignTarget)), cst.Assign)
     done = items[2]
+    # The last target may be written in terms of the flag, which will now be set after it.
+    require(syntax.dotted(items[3]) or editor.text(done) not in editor.text(items[3]))
     others = [each.target for each in statement.targets if each.target is not target]
     if "trunc" in editor.text(items[3]).lower() and not others:
         editor.after(items[3], ", _")
@@ -125,11 +127,20 @@ def _fix(analysis: Analysis, event: Unpack, turn: Turn, editor: Editor) -> Fix:
         _OLD_KEY in syntax.strings(each, None) for each in (editor.document, *others_that_may)
     )
     # The names may be those of the first four values, with the info left out.
-    means_two_flags = "termin" in editor.text(done).lower() or any(
-        use.purpose == "truth" for use in analysis.uses(event.parts[3])
-    )
+    means_two_flags = "termin" in editor.text(done).lower()
+    means_two_flags |= syntax.dotted(done) != "_" and _may_be_a_flag(editor, items[3])
+    means_two_flags |= any(use.purpose == "truth" for use in analysis.uses(event.parts[3]))
     safe = has_plain_truncated(turn.env) and not reads_old_key and not means_two_flags
     return editor.fix("Unpack `terminated, truncated`, and join them", safe=safe)
+
+
+def _may_be_a_flag(editor: Editor, fourth: cst.BaseExpression) -> bool:
+    """It is used for more than to be shown, and never as the dict that the fix makes it."""
+    found = reads.of(editor, fourth)
+    if any(reads.is_used_as_a_dict(editor, each) for each in found):
+        return False
+    is_used = not isinstance(fourth, cst.Name) or not all(reads.is_shown(editor, n) for n in found)
+    return is_used and "info" not in editor.text(fourth).lower()
 
 
 def _unchain(

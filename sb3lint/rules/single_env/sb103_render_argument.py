@@ -62,6 +62,7 @@ from sb3lint.fixes import making
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
+from sb3lint.sources.walk import walk
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -91,6 +92,7 @@ def _fix(analysis: Analysis, event: MethodCall, env: Env, editor: Editor) -> Fix
     editor.remove_item(call.args, call.args[0])
     modes = [render.mode for render in analysis.at(call, Render)]
     if modes and all(string(mode) == wanted for mode in modes):
-        return editor.fix("Remove the argument", safe=True)
+        has_no_effect = not any(isinstance(n, cst.Call | cst.NamedExpr) for n in walk(call.args[0]))
+        return editor.fix("Remove the argument", safe=has_no_effect)
     making.add_render_mode(editor, env, wanted or "")
     return editor.fix("Move the mode to where the env is made", safe=False)

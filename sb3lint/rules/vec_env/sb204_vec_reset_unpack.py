@@ -56,7 +56,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Info, Observation, VecEnv
+from sb3lint.analysis.values import Info, Observation, Space, Value, VecEnv, options
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
@@ -72,6 +72,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not (isinstance(batch, Observation) and isinstance(vec := batch.turn.env, VecEnv)):
             continue
         if not (len(event.parts) == 2 and isinstance(second := event.parts[1], Info)):
+            continue
+        if any(_may_be_a_tuple(each) for each in options(batch.turn.observation_space)):
             continue
         is_observation = any(
             use.purpose in ("array", "predict", "other") for use in analysis.uses(second)
@@ -94,6 +96,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
         )
 
 
+def _may_be_a_tuple(space: Value) -> bool:
+    """Then the batch is a tuple too, with an array for each part."""
+    return isinstance(space, Space) and space.facts.kind == "Tuple"
+
+
 def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
     return any(use.purpose == "mapping" for use in analysis.uses(second))
 
@@ -105,9 +112,9 @@ def _fix(
     infos = ""
     repeatable = owner is not None and not any(isinstance(n, cst.Call) for n in walk(owner))
     if owner is not None and repeatable and analysis.versions.sb3.version >= (2,):
-        # A wrapper has a `reset_infos` of its own, which stays empty.
+        # A wrapper has a `reset_infos` of its own, which stays empty. Later resets write into it.
         base = "" if vec.inner is None and not vec.vague else ".unwrapped"
-        infos = f"{editor.text(owner)}{base}.reset_infos{'[0]' * as_dict}"
+        infos = f"{editor.text(owner)}{base}.reset_infos{'[0]' if as_dict else '.copy()'}"
     unpacking.keep_first(editor, target, infos)
     # With two envs the line runs as it is.
     safe = vec.size == 1 or (vec.size not in (2, None) and not as_dict)

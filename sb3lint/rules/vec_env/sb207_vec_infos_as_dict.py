@@ -55,10 +55,12 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import AnyEnv, Info, VecEnv
 from sb3lint.findings import Fix
+from sb3lint.fixes import reads
 from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import quote
@@ -98,6 +100,7 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: AnyEnv, editor: Editor) -> 
     editor.after(infos, "[0]")
     alike = all(isinstance(e.value, Info) and e.value.batched for e in analysis.at(node, Use))
     # `in` on the list does not raise: it is always false, so the fix changes what runs.
-    return editor.fix(
-        "Take the one env's dict", safe=alike and not isinstance(node, cst.Comparison)
-    )
+    is_tested = isinstance(node, cst.Comparison)
+    # Gymnasium's vector envs give a dict of arrays, so `infos["x"][0]` may mean the first env's.
+    is_by_env = reads.is_indexed_by_number(editor, syntax.call_of(editor.document, node) or node)
+    return editor.fix("Take the one env's dict", safe=alike and not is_tested and not is_by_env)

@@ -82,6 +82,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_batch, step, vec) if len(single) == len(actions) else None,
                 subject=vec,
                 basis=(syntax.callee(step.site.node), vec),
+                rests_on=[step.arguments.first()] if len(single) < len(actions) else (),
             )
     for predict in analysis.events(Predict):
         for observation in options(predict.arguments.get("observation")):

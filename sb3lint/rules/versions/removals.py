@@ -18,6 +18,7 @@ from sb3lint.fixes.editor import Editor, NoFix, expect, require
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.history import REMOVED_ATTRIBUTES
 from sb3lint.knowledge.schema import Removal
+from sb3lint.rules import reach
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import dotted_version
 
@@ -97,6 +98,13 @@ def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:
         if isinstance(node, cst.Arg)
     }
     require(not lost & given)
+    world = analysis.world(analysis.document) if lost else []
+    # The keyword may be written in a file that takes the name from here, or as the key of a dict.
+    may_be_given = world is None or any(
+        name in syntax.strings(document, None) or syntax.given_as(document, name)
+        for document in reach.documents(world)
+        for name in lost
+    )
     targets = {(removal.successor or "").rpartition(".")[2] for removal in removals}
     calls = [call.site.node for call in analysis.events(Call) if call.symbol.name in targets]
     by_position = (sum(a.keyword is None for a in c.args) for c in calls if isinstance(c, cst.Call))
@@ -109,7 +117,7 @@ def _is_plain_move(analysis: Analysis, events: Sequence[Named]) -> bool:
     # What a module held has gone to several places.
     moved_in_part = any(_successor(analysis, each.name)[0] in symbols.MODULES for each in events)
     is_advised = any(removal.advice for removal in removals)
-    return still_bind and not (is_advised or lost_attribute or moved_in_part)
+    return still_bind and not (may_be_given or is_advised or lost_attribute or moved_in_part)
 
 
 def _fix_removed_import(

@@ -276,5 +276,7 @@ def generate(random):
         files,
         outside={"unseen.py": UNSEEN} if is_hidden else {},
         inputs=((), ("--vec",)) if kind == "either" else ((),),
+        # With two envs, unpacking reset() runs, and the next line fails.
+        delayed=frozenset({"SB204"}),
         traits=(f"kind: {kind}", *project.traits),
     )

@@ -62,6 +62,22 @@ def _getattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     )
 
 
+@models("vars")
+def _vars(m: Machine, arguments: Arguments, site: Site) -> Value:
+    havoc.open_up(m, first(arguments), site)
+    return havoc.opaque_result(arguments, "is looked up at run time", site)
+
+
+@models("next")
+def _next(m: Machine, arguments: Arguments, site: Site) -> Value:
+    """How far an iterator has got is not kept, so its items must all be alike."""
+    source = first(arguments)
+    is_known = isinstance(source, Items) and source.items and len(arguments.positional) == 1
+    if isinstance(source, Items) and is_known and len(set(source.items)) == 1 and source.tracked:
+        return source.items[0]
+    return havoc.opaque_result(arguments, "is the next item of an iterator", site)
+
+
 @models("setattr")
 def _setattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     name = string(arguments.at(1))
