@@ -23,6 +23,7 @@ from sb3lint.analysis.values import (
     Env,
     Episode,
     Function,
+    Info,
     Instance,
     Model,
     Normalization,
@@ -79,6 +80,41 @@ class Access(Event):
     @property
     def subject(self) -> Value | None:
         return self.owner
+
+
+@dataclass(eq=False)
+class Lack(Event):
+    """A space, a library class or a plain object is asked for what the newest release lacks."""
+
+    owner: Value
+    symbol: Symbol
+    name: str
+
+    @property
+    def subject(self) -> Value | None:
+        return self.owner
+
+
+@dataclass(eq=False)
+class MenuCall(Event):
+    """One of these algorithms is constructed."""
+
+    members: Sequence[Value]
+    arguments: Arguments
+
+
+@dataclass(eq=False)
+class RecordRead(Event):
+    """`info["episode"][key]`."""
+
+    info: Info
+    key: str
+    must_exist: bool
+    """False for `get`."""
+
+    @property
+    def subject(self) -> Value | None:
+        return self.info
 
 
 @dataclass(eq=False)
@@ -143,6 +179,20 @@ class Make(Event):
     """Gymnasium is asked for an id that the project does not register."""
 
     arguments: Arguments
+
+
+@dataclass(eq=False)
+class Request(Event):
+    """`package` is asked for an env by a known id."""
+
+    package: str
+    env_id: Value
+    registration: Arguments | None
+    """The project's, even from a file that this one does not import."""
+    maker: Value | None
+    """What the registration's entry point names."""
+    passed: Arguments
+    """What the env's constructor gets."""
 
 
 @dataclass(eq=False)

@@ -27,30 +27,21 @@ def _each(names: str) -> list[str]:
     return [_KEYS[name] for name in names.split()]
 
 
-ADDED_KEYWORDS: Mapping[tuple[str, str], Version] = {
-    (key, keyword): since
-    for names, keywords, since in (
-        ("DQN SAC TD3 DDPG", "replay_buffer_class replay_buffer_kwargs", (1, 1, 0)),
-        ("PPO", "normalize_advantage", (1, 5, 0)),
-        ("PPO A2C DQN SAC TD3", "stats_window_size", (1, 8, 0)),
-        ("PPO A2C", "rollout_buffer_class rollout_buffer_kwargs", (2, 2, 1)),
-        ("DQN SAC TD3 DDPG QRDQN TQC CrossQ", "n_steps", (2, 7, 0)),
-    )
-    for key in _each(names)
-    for keyword in keywords.split()
-}
-"""Constructor keywords, with the first SB3 that has them. sb3-contrib shares SB3's numbering."""
-
-ADDED_LEARN_KEYWORDS: Mapping[str, Version] = {"progress_bar": (1, 6, 2)}
-
 _EXPLORATION = ("exploration_initial_eps", "exploration_final_eps", "exploration_fraction")
+
+_BUFFER_SETTINGS = {
+    True: ("gae_lambda", "rollout_buffer_class", "rollout_buffer_kwargs"),
+    False: ("buffer_size", "n_steps", "replay_buffer_class", "replay_buffer_kwargs"),
+}
 
 SETUP_ONLY: Mapping[str, frozenset[str]] = {
     key: frozenset(
         (
             "learning_rate",
             "policy_kwargs",
-            *(() if ALGORITHMS[key].on_policy else ("buffer_size",)),
+            "seed",
+            *(() if key in _each("ARS") else _BUFFER_SETTINGS[ALGORITHMS[key].on_policy]),
+            *(("ent_coef",) if key in _each("SAC TQC CrossQ") else ()),
             *(_EXPLORATION if key in _each("DQN QRDQN") else ()),
         )
     )
@@ -61,13 +52,29 @@ SETUP_ONLY: Mapping[str, frozenset[str]] = {
 `exploration_rate` is not one: `predict` reads it, although `learn` overwrites it at every step.
 """
 
+ROLLOUT_STEPS: Mapping[str, int] = {
+    key: steps
+    for names, steps in (("PPO MaskablePPO TRPO", 2048), ("RecurrentPPO", 128), ("A2C", 5))
+    for key in _each(names)
+}
+"""The default `n_steps` of the on-policy algorithms."""
+
+
+def learning_starts(key: str, version: Version) -> int:
+    """The default of an off-policy algorithm."""
+    return 50_000 if key in _each("DQN QRDQN") and version < (2, 3) else 100
+
+
 NUMERIC: Mapping[str, frozenset[str]] = {
     key: frozenset(keywords.split())
     for names, keywords in (
         ("PPO MaskablePPO RecurrentPPO", "n_steps batch_size n_epochs seed"),
         ("A2C", "n_steps seed"),
         ("TRPO", "n_steps batch_size n_critic_updates cg_max_steps line_search_max_iter seed"),
-        ("DQN QRDQN SAC TD3 DDPG TQC CrossQ", "buffer_size batch_size gradient_steps seed"),
+        (
+            "DQN QRDQN SAC TD3 DDPG TQC CrossQ",
+            "buffer_size batch_size gradient_steps train_freq seed",
+        ),
         ("ARS", "n_delta seed"),
     )
     for key in _each(names)

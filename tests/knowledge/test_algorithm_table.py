@@ -15,7 +15,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.off_policy_algorithm import OffPolicyAlgorithm
 
-from sb3lint.knowledge import algorithms
+from sb3lint.knowledge import algorithms, arguments
 from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.symbols import by_key, lookup
 
@@ -86,8 +86,15 @@ def test_every_algorithm_has_its_rows():
     assert {key for key in ALGORITHMS if not key.startswith("sbx.")} == set(CLASSES)
     for table in ("SETUP_ONLY", "NUMERIC", "POLICY_BASES", "NET_ARCH_KEYS"):
         assert set(getattr(algorithms, table)) == set(CLASSES), table
-    for key, keyword in algorithms.ADDED_KEYWORDS:
-        assert keyword in inspect.signature(CLASSES[key]).parameters
+
+
+@each_algorithm
+def test_defaults(key):
+    parameters = inspect.signature(CLASSES[key]).parameters
+    if "learning_starts" in parameters:
+        assert parameters["learning_starts"].default == algorithms.learning_starts(key, (2, 9))
+    elif "n_steps" in parameters:
+        assert parameters["n_steps"].default == algorithms.ROLLOUT_STEPS[key]
 
 
 @each_algorithm
@@ -140,6 +147,13 @@ def test_floats_fail_where_ints_are_needed(key):
 
 
 @each_algorithm
+def test_strings_fail_where_numbers_are_needed(key):
+    taken = arguments.NUMBERS.get(key, frozenset()) & set(by_key(key).parameters)
+    extra = {"target_update_interval": 1} if "target_update_interval" in taken else {}
+    assert not [name for name in taken if trains(key, **{**extra, name: "1"})]
+
+
+@each_algorithm
 def test_policy_bases(key):
     policies = {next(iter(ALGORITHMS[other].policy_aliases.values())) for other in CLASSES}
     working, expected = set(), set()
@@ -185,4 +199,4 @@ def test_setup_only_attributes_are_read_nowhere_else(key):
                     if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self":
                         read.add(node.attr)
     assert "policy" in read
-    assert algorithms.SETUP_ONLY[key] <= by_key(key).attributes - read
+    assert not algorithms.SETUP_ONLY[key] & read

@@ -28,6 +28,7 @@ from sb3lint.analysis.values import (
     Instance,
     Method,
     Model,
+    Scores,
     Unknown,
     Value,
     VecEnv,
@@ -116,6 +117,8 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
     if name == "evaluate_policy":
         model, env = arguments.get("model") or Unknown(), arguments.get("env") or Unknown()
         models.evaluate(m, symbol, model, env, arguments, site)
+        if symbol.package != "stable_baselines":
+            return Scores(site, arguments.truth("return_episode_rewards", False))
     elif name == "check_env":
         for env in options(first):
             if isinstance(env, Env):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Make
+from sb3lint.analysis.events import Make, Request
 from sb3lint.analysis.language import imports
 from sb3lint.analysis.libraries import presumed, protocols, stepping
 from sb3lint.analysis.machine import Machine
@@ -84,16 +84,20 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
     facts = ENV_IDS.get(env_id) or (ATARI if is_atari(env_id) else None)
     limit: Value | None = Const(facts.time_limit) if facts else None
     core: Value | None = None
+    maker: Value | None = None
     if registration := env_id and _registration(m, env_id):
         facts, limit = None, registration.get("max_episode_steps")
         defaults = registration.get("kwargs") or NONE
         preset = defaults.entries if isinstance(defaults, Entries) else {}
         is_open = arguments.open or not (is_absent(defaults) or isinstance(defaults, Entries))
         given = Arguments([], {**preset, **passed}, is_open)
-        core = m.call(_entry_point(m, registration, site), given, site)
+        maker = _entry_point(m, registration, site)
+        core = m.call(maker, given, site)
         passed = {**preset, **passed}
     elif package == "gymnasium":
         m.emit(Make(site, arguments))
+    if env_id and (named := arguments.get("id")):
+        m.emit(Request(site, package, named, registration or None, maker, Arguments([], passed)))
     given_limit = arguments.get("max_episode_steps")
 
     def wrap(inner: Value) -> Env:

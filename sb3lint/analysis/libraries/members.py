@@ -55,7 +55,7 @@ _MODEL_METHODS = frozenset(
     {
         *("_setup_learn", "_setup_lr_schedule", "_setup_model", "collect_rollouts", "get_env"),
         *("get_vec_normalize_env", "learn", "load", "predict", "save", "set_env", "set_logger"),
-        *("set_parameters", "train"),
+        *("load_replay_buffer", "save_replay_buffer", "set_parameters", "set_random_seed", "train"),
     }
 )
 _COUNTERS = ("n_calls", "num_timesteps")
@@ -157,6 +157,8 @@ def _own_member(m: Machine, owner: Instance, name: str, site: Site) -> Value:
 def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value | None:
     if owner.cls is not None and owner.cls.opaque and name in _ENV_API:
         return None
+    if name == "logger" and isinstance(owner, Model | Callback):
+        return presumed.logger(owner, site)
     if isinstance(owner, Env):
         return _env_member(m, owner, name, site)
     if isinstance(owner, VecEnv):

@@ -104,16 +104,16 @@ def initialise(m: Machine, model: Model, symbol: Symbol, arguments: Arguments, s
 
 
 def _policy_arguments(m: Machine, arguments: Arguments, site: Site) -> Arguments | None:
-    """Build a policy of the project's class, unless it builds its networks in its own way."""
+    """Build a policy of the project's class. None if it builds its networks in its own way."""
     cls = arguments.get("policy")
     if not isinstance(cls, Class) or cls.symbol is None or cls.symbol.role != "policy":
-        return None
-    if any(name.startswith(("_build", "make_")) for each in cls.mro for name in each.scope.slots):
         return None
     extra = vec_envs.keywords_in(m, arguments, "policy_kwargs")
     extra.positional = Arguments.of(site, Unknown(), Unknown(), Unknown()).positional
     with m.aside():
         policy = m.call(cls, extra, m.site(site.node))
+    if any(name.startswith(("_build", "make_")) for each in cls.mro for name in each.scope.slots):
+        return None
     return policy.arguments if isinstance(policy, Instance) else None
 
 

@@ -18,6 +18,7 @@ from sb3lint.analysis.values import (
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
+from sb3lint.knowledge.surface import SB3_PACKAGES
 
 
 def env(m: Machine, package: str | None, site: Site) -> Env:
@@ -59,6 +60,15 @@ def model(site: Site, symbol: Symbol | None = None) -> Model:
     found = Model(site, symbol or symbols.by_key("stable_baselines3.BaseAlgorithm"))
     found.doubts = frozenset({Doubt.PRESUMED})
     found.slots["env"] = vec_env(site)
+    return found
+
+
+def logger(owner: Instance, site: Site) -> Instance | None:
+    """SB3's own, unless the owner may not be SB3's."""
+    if owner.symbol is None or owner.symbol.package not in SB3_PACKAGES:
+        return None
+    found = Instance(site, symbols.by_key("stable_baselines3.Logger"))
+    found.doubts = frozenset({Doubt.PRESUMED}).union(owner.cls.doubts if owner.cls else ())
     return found
 
 

@@ -39,6 +39,7 @@ from sb3lint.analysis.values import (
     Info,
     Instance,
     Locals,
+    Menu,
     Method,
     Model,
     Mutable,
@@ -200,10 +201,7 @@ class Reinforcement(Library):
         kinds = [instance_type(getattr(each, "symbol", None)) for each in classes]
         if len(kinds) < 2 or any(kind is not Model for kind in kinds):
             return None
-        symbol = symbols.by_key("stable_baselines3.BaseAlgorithm")
-        base = External("stable_baselines3.common.base_class.BaseAlgorithm", symbol)
-        base.is_stand_in = True
-        return base
+        return Menu(classes, symbols.by_key("stable_baselines3.BaseAlgorithm"))
 
     def common_instance(self, instances: Sequence[Value], site: Site) -> Value | None:
         return presumed.model(site) if all(isinstance(v, Model) for v in instances) else None

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from sb3lint.analysis.domain.code import Class, Instance
+from sb3lint.analysis.domain.code import Class, External, Instance
 from sb3lint.analysis.domain.core import Const, Unknown, Value
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.knowledge.algorithms import ALGORITHMS
@@ -262,6 +262,16 @@ class Model(Instance):
     @property
     def is_sb2(self) -> bool:
         return self.symbol is not None and self.symbol.package == "stable_baselines"
+
+
+class Menu(External):
+    """One of the algorithms in a table, by a key that is not known."""
+
+    is_stand_in = True
+
+    def __init__(self, members: Sequence[Value], base: Symbol | None) -> None:
+        super().__init__("stable_baselines3.common.base_class.BaseAlgorithm", base)
+        self.members = members
 
 
 def algorithm_facts(symbol: Symbol | None) -> AlgorithmFacts | None:

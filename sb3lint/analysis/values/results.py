@@ -222,6 +222,17 @@ class Prediction(Bundle):
         self.parts = (Action(origin, batched, space, self), Memory(self))
 
 
+class Scores(Bundle):
+    """The pair that `evaluate_policy` returns."""
+
+    def __init__(self, origin: Site, per_episode: bool | None) -> None:
+        self.origin = origin
+        self.per_episode = per_episode
+        """It holds two lists, of returns and of lengths, not their mean and deviation."""
+        why = "comes from `evaluate_policy`"
+        self.parts = (Unknown(why, origin), Unknown(why, origin))
+
+
 class Batch(Value):
     """Many goals or infos at once, as HER passes them, or something computed for each of them."""
 

@@ -2,10 +2,16 @@
 
 ## What it finds
 
-A keyword that the algorithm's constructor, `learn` or `predict` rejects, and a key of
-`policy_kwargs`, `features_extractor_kwargs` or `replay_buffer_kwargs` that the policy, extractor or
-buffer rejects. The message gives the nearest name, the place where the keyword belongs, or the
-version that added or removed it. Keywords of Stable Baselines 2 are left to SB704.
+A keyword that is rejected by:
+
+- a class or function of SB3 or sb3-contrib, or a method of a model or a VecEnv, also where a
+  subclass forwards it in `**kwargs`;
+- every algorithm in a table that the code chooses from;
+- the policy, extractor, buffer, wrapper or VecEnv that gets it through `policy_kwargs` or the like;
+- an env's constructor that gets it through `make` or `env_kwargs`.
+
+The message gives the nearest name, the place where the keyword belongs, or the release that added
+or removed it. Keywords of Stable Baselines 2 are left to SB704.
 
 ## What happens
 
@@ -49,26 +55,34 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.events import Call, MenuCall
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Const
+from sb3lint.analysis.syntax import ancestors, callee, dotted
+from sb3lint.analysis.values import Const, Instance
+from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.findings import Fix
 from sb3lint.fixes import keywords
 from sb3lint.fixes.editor import Editor
+from sb3lint.knowledge import surface
 from sb3lint.knowledge.history import REMOVED_KEYWORDS
+from sb3lint.knowledge.surface import Releases
 from sb3lint.rules.base import Report
-from sb3lint.rules.config import settings
+from sb3lint.rules.config import settings, signatures
+from sb3lint.rules.versions import offered
 from sb3lint.rules.wording import dotted_version
+from sb3lint.sources.walk import walk
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     version = analysis.versions.sb3.version
-    for slot in settings.keyword_slots(analysis):
+    for slot in (*settings.keyword_slots(analysis), *signatures.slots(analysis)):
         advised = set()
         for name, entry in slot.given.items():
-            if settings.is_sb2_keyword(slot, name):
+            if settings.is_sb2_keyword(slot, name) and not isinstance(slot.event, Call | MenuCall):
                 continue
             removal = REMOVED_KEYWORDS.get((slot.place, name))
-            added = slot.added.get(name, ())
+            releases = _releases(analysis, slot, name)
             if removal is not None and name not in slot.accepted:
                 if version < removal.since or (removal in advised and "`" in removal.advice):
                     continue
@@ -79,22 +93,59 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 )
             elif name in slot.passed:
                 problem = f"gets `{name}` from the algorithm already. Remove it here"
-            elif version < added:
-                problem = f"takes `{name}` only from SB3 {dotted_version(added)}"
+            elif releases and slot.source:
+                if (when := offered.absence(analysis, slot.source[0], releases)) is None:
+                    continue
+                problem = f"takes no `{name}`, which {when}"
             elif name not in slot.accepted:
                 problem = f"takes no `{name}`{_hint(slot, name)}"
             else:
                 continue
             successor = removal.successor if removal else None
+            if left_in := _reading(slot, name):
+                problem += ". Take it out with `pop` before passing the rest on"
             yield Report(
                 entry.site,
                 slot.event,
                 f"{slot.taker} {problem}",
                 raises="TypeError",
+                evidence=[(left_in, f"`{name}` is read here, and stays in the dict")],
                 fix=partial(_fix, slot, entry.site.node, successor) if successor else None,
                 rests_on=[entry.value] if isinstance(entry.value, Const) else (),
-                doubts=settings.fork_doubts(analysis),
+                doubts=_doubts(analysis, slot),
             )
+
+
+def _releases(analysis: Analysis, slot: settings.KeywordSlot, name: str) -> Releases | None:
+    if slot.source is None:
+        return None
+    version = offered.version(analysis, slot.source[0])
+    return (surface.keywords_of(*slot.source, version) or {}).get(name) if version else None
+
+
+def _doubts(analysis: Analysis, slot: settings.KeywordSlot) -> Doubts:
+    if slot.place == "env":
+        return slot.doubts
+    made = slot.event.result if isinstance(slot.event, Call) else None
+    inherited = made.cls.doubts if isinstance(made, Instance) and made.cls else NO_DOUBTS
+    return inherited | offered.fork_doubts(analysis, (slot.source or ("stable_baselines3",))[0])
+
+
+def _reading(slot: settings.KeywordSlot, name: str) -> Site | None:
+    """Where the function that forwards its `**kwargs` looks this one up."""
+    site = slot.event.site
+    function = site.frame.function
+    rest = function.node.params.star_kwarg if function else None
+    if function is None or rest is None:
+        return None
+    for node in walk(function.node):
+        if isinstance(node, cst.SimpleString) and node.raw_value == name:
+            kinds = (cst.Subscript, cst.Call)
+            outer = next((n for n in ancestors(site.document, node) if isinstance(n, kinds)), None)
+            read = outer.value if isinstance(outer, cst.Subscript) else callee(outer or node)
+            if dotted(read) in (rest.name.value, f"{rest.name.value}.get"):
+                return site.at(node)
+    return None
 
 
 def _hint(slot: settings.KeywordSlot, name: str) -> str:

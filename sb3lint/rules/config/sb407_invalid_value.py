@@ -5,7 +5,9 @@
 Values known to be wrong, among them:
 
 - `batch_size=1` for PPO, unless `normalize_advantage=False`;
-- a float, such as `1e6`, for `buffer_size` or `n_steps`;
+- a float, such as `1e6`, for `buffer_size`, `n_steps`, `n_envs` or a layer's size;
+- a string where a number is needed, in a constructor, `learn`, a callback or a wrapper;
+- a `device`, `start_method`, `channels_order` or log format that does not exist;
 - an `activation_fn` that is an instance, a string or a function such as `F.relu`, not a class;
 - a string for `policy_kwargs` or `learning_rate`, or a list for `train_freq`;
 - `use_sde` without Box actions, or `squash_output` without `use_sde`, for PPO and A2C;
@@ -62,21 +64,22 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from sb3lint.analysis.events import Call, Event, Setup
+from sb3lint.analysis.events import Call, Event, Learn, Load, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
+    Arguments,
     Const,
     Entries,
     Entry,
     External,
     Instance,
     Items,
-    Model,
     Space,
     Unknown,
     Value,
     env_count,
     integer,
+    is_none,
     number,
     string,
 )
@@ -84,13 +87,25 @@ from sb3lint.findings import Fix
 from sb3lint.fixes import keywords as written
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.algorithms import NUMERIC
+from sb3lint.knowledge.arguments import (
+    COUNTS,
+    DEVICE_TYPES,
+    INTEGERS,
+    NUMBERS,
+    PLUGGED_IN_DEVICE_TYPES,
+    WORDS,
+)
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
-from sb3lint.rules.wording import algorithm
+from sb3lint.rules.wording import algorithm, listed
 
 _TORCH_FUNCTION = re.compile(r"torch(\.nn\.functional)?\.[a-z_]+")
 _TORCH_CLASS = re.compile(r"torch\.nn\.[A-Z]\w*")
 
+_INTEGER = r"[1-9]\d*|0"
+_NUMBER = r"([1-9]\d*|0|\d*\.\d+)(e-?\d+)?"
+
+_Taker = Setup | Call | Load | Learn
 _Replacement = Callable[[Editor, cst.CSTNode], str]
 
 
@@ -101,7 +116,8 @@ class _Problem(NamedTuple):
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
-    events: list[Setup | Call] = [*analysis.events(Setup), *analysis.events(Call)]
+    events: list[_Taker] = [*analysis.events(Setup), *analysis.events(Call)]
+    events += [*analysis.events(Load), *analysis.events(Learn)]
     for event in events:
         for entry, message, replacement in _problems(event):
             origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
@@ -110,33 +126,80 @@ def check(analysis: Analysis) -> Iterator[Report]:
             yield Report(at, event, message, "TypeError", fix=fix, rests_on=[entry.value])
 
 
-def _problems(event: Setup | Call) -> Iterator[_Problem]:
-    if isinstance(event, Call):
+def _problems(event: _Taker) -> Iterator[_Problem]:
+    if isinstance(event, Learn | Load):
+        if event.model.symbol and event.model.symbol.key in NUMERIC:
+            given = event.arguments if isinstance(event, Learn) else event.model.arguments
+            yield from _of_kinds("learn" if isinstance(event, Learn) else "", given or Arguments())
+    elif isinstance(event, Call):
+        if event.symbol.role != "algorithm":
+            yield from _of_kinds(event.symbol.key, event.arguments)
         mode = event.arguments.keywords.get("training")
         if mode and event.symbol.name == "VecNormalize" and isinstance(mode.value, Entries):
             yield _Problem(
                 mode, "This dict sets `training`, not the options in it. Pass it with `**`"
             )
     elif event.model.symbol and event.model.symbol.key in NUMERIC:
+        yield from _of_kinds(event.model.symbol.key, event.arguments)
         for name, entry in event.arguments.keywords.items():
-            yield from _of_type(event.model, name, entry)
+            yield from _of_type(name, entry)
         yield from _of_activation(event)
+        yield from _of_layers(event)
         yield from _of_combinations(event)
 
 
-def _of_type(model: Model, name: str, entry: Entry) -> Iterator[_Problem]:
-    assert model.symbol is not None and model.facts is not None
+def _of_kinds(key: str, given: Arguments) -> Iterator[_Problem]:
+    """What the tables of parameters say of a symbol's arguments."""
+    for name, entry in given.keywords.items():
+        amount, text = number(entry.value), string(entry.value)
+        is_whole = name in INTEGERS.get(key, ())
+        if is_whole and isinstance(amount, float):
+            yield _Problem(entry, f"`{name}` must be an int, not a float", _as_integer(amount))
+        elif text is not None and (is_whole or name in NUMBERS.get(key, ())):
+            plain = _unquoted if re.fullmatch(_INTEGER if is_whole else _NUMBER, text) else None
+            wanted = "an int" if is_whole else "a number"
+            yield _Problem(entry, f"`{name}` must be {wanted}, not a string", plain)
+        elif name == COUNTS.get(key) and _is_no_count(entry.value):
+            yield _Problem(entry, f"`{name}` must be a positive int")
+        elif name == "device" and key in ("", *NUMERIC) and _is_no_device(entry.value):
+            yield _Problem(entry, 'torch knows no such `device`. Use "cuda", "cpu" or "auto"')
+        elif name == "base_noise" and isinstance(entry.value, Const):
+            yield _Problem(entry, "`base_noise` must be an ActionNoise")
+        elif words := WORDS.get((key, name)):
+            items = entry.value.items if isinstance(entry.value, Items) else (entry.value,)
+            if any(string(each) not in (None, "", *words) for each in items):
+                choices = listed([f'"{word}"' for word in words])
+                yield _Problem(entry, f"`{name}` takes only {choices}")
+
+
+def _as_integer(amount: float) -> _Replacement | None:
+    return partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
+
+
+def _is_no_count(value: Value) -> bool:
+    if (text := string(value)) is not None:
+        return not text.isdigit()
+    amount = number(value)
+    return is_none(value) or (amount is not None and amount <= 0)
+
+
+def _is_no_device(value: Value) -> bool:
+    text = string(value)
+    if text is None:
+        return is_none(value)
+    kind = re.sub(r":\d+$", "", text)
+    return text != "auto" and kind not in (*DEVICE_TYPES, *PLUGGED_IN_DEVICE_TYPES)
+
+
+def _of_type(name: str, entry: Entry) -> Iterator[_Problem]:
     value = entry.value
     amount, text = number(value), string(value)
-    if name in NUMERIC[model.symbol.key] and isinstance(amount, float):
-        whole = partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
-        yield _Problem(entry, f"`{name}` must be an int, not a float", whole)
-    elif name == "policy_kwargs" and text is not None:
+    if name == "policy_kwargs" and text is not None:
         yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
     elif name == "policy_kwargs" and isinstance(value, Items):
         yield _Problem(entry, f"`policy_kwargs` must be a dict, not a {value.form}")
     elif name in ("learning_rate", "clip_range") and text is not None:
-        plain = _unquoted if re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text) else None
+        plain = _unquoted if re.fullmatch(_NUMBER, text) else None
         yield _Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
     elif name == "train_freq" and isinstance(value, Items) and value.form == "list":
         yield _Problem(entry, "`train_freq` must be an int or a tuple, not a list", _tuple)
@@ -144,8 +207,10 @@ def _of_type(model: Model, name: str, entry: Entry) -> Iterator[_Problem]:
         yield _Problem(entry, 'The unit of `train_freq` must be "step" or "episode"')
     elif name in ("train_freq", "clip_range_vf") and amount is not None and amount <= 0:
         yield _Problem(entry, f"`{name}` must be positive")
-    elif name == "ent_coef" and text is not None and model.facts.on_policy:
-        yield _Problem(entry, f"{algorithm(model)} needs a number as `ent_coef`")
+    elif (
+        name == "train_freq" and isinstance(value, Items) and string(next(iter(value.items), None))
+    ):
+        yield _Problem(entry, "The count in `train_freq` must be an int, not a string")
     elif name == "action_noise" and _is_scalar_noise(value):
         yield _Problem(entry, "The noise needs arrays with a value for each action, not numbers")
 
@@ -174,17 +239,43 @@ def _of_activation(setup: Setup) -> Iterator[_Problem]:
         yield _Problem(entry, message + "an instance", _uncalled)
 
 
+def _of_layers(setup: Setup) -> Iterator[_Problem]:
+    entry = settings.policy_keywords(setup).keywords.get("net_arch")
+    if entry is None or string(setup.arguments.get("policy")) is None:
+        return
+    heads = entry.value.entries.values() if isinstance(entry.value, Entries) else [entry]
+    for head in heads:
+        sizes = head.value.items if isinstance(head.value, Items) else ()
+        wrong = (s for s in sizes if isinstance(s, Const) and isinstance(s.value, float | str))
+        for size in wrong:
+            fix = _as_integer(size.value) if isinstance(size.value, float) else None
+            yield _Problem(Entry(size, head.site), "A size in `net_arch` must be an int", fix)
+
+
+def _of_memory(policy: Arguments) -> Iterator[_Problem]:
+    if not policy.truth("shared_lstm", False):
+        return
+    entry = policy.keywords["shared_lstm"]
+    if policy.truth("enable_critic_lstm", True):
+        yield _Problem(entry, "`shared_lstm` needs `enable_critic_lstm=False`")
+    elif policy.truth("share_features_extractor", True) is False:
+        yield _Problem(entry, "`shared_lstm` needs `share_features_extractor=True`")
+
+
 def _of_combinations(setup: Setup) -> Iterator[_Problem]:
     given, model, space = setup.arguments, setup.model, setup.action_space
     count = env_count(setup.env)
     keywords = given.keywords
-    if model.is_a("PPO", "MaskablePPO", "RecurrentPPO") and given.truth(
+    if model.is_a("PPO", "MaskablePPO", "RecurrentPPO", "TRPO") and given.truth(
         "normalize_advantage", True
     ):
-        for name in ("batch_size", "n_steps") if count == 1 else ("batch_size",):
-            if integer(given.get(name)) == 1:
+        sizes = {"batch_size": not model.is_a("TRPO"), "n_steps": count == 1}
+        for name, is_the_sample in sizes.items():
+            if is_the_sample and integer(given.get(name)) == 1:
                 problem = f"{algorithm(model)} cannot normalize advantages over one sample"
                 yield _Problem(keywords[name], f"{problem}. Raise `{name}`")
+    if model.is_a("RecurrentPPO") and string(given.get("policy")):
+        yield from _of_memory(settings.policy_keywords(setup))
     if model.is_a("PPO", "A2C"):
         explores, policy = given.truth("use_sde", False), settings.policy_keywords(setup)
         if explores and isinstance(space, Space) and space.facts.kind != "Box":

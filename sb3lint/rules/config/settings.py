@@ -19,18 +19,16 @@ from sb3lint.analysis.values import (
     is_none,
     string,
 )
-from sb3lint.doubts import Doubt, Doubts, doubt_if
+from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.algorithms import (
-    ADDED_KEYWORDS,
-    ADDED_LEARN_KEYWORDS,
     BUFFER_ARGUMENTS_PASSED,
     POLICY_ARGUMENTS_PASSED,
     POLICY_BASES,
 )
 from sb3lint.knowledge.history import REMOVED_KEYWORDS
 from sb3lint.knowledge.sb2 import SB2_KEYWORDS, SB2_POLICY_KEYWORDS
-from sb3lint.knowledge.schema import AlgorithmFacts, Removal, Symbol, Version
+from sb3lint.knowledge.schema import AlgorithmFacts, Removal, Symbol
 
 _EXTRACTORS = {
     "MlpPolicy": "FlattenExtractor",
@@ -49,9 +47,11 @@ class KeywordSlot:
     accepted: Collection[str]
     passed: Collection[str] = ()
     """Those that the algorithm gives it itself."""
-    added: Mapping[str, Version] = field(default_factory=dict)
+    source: tuple[str, str] | None = None
+    """The key of a library's symbol and its method, whose keywords differ by release."""
     neighbours: Mapping[str, Collection[str]] = field(default_factory=dict)
     """Other places, and what they take."""
+    doubts: Doubts = NO_DOUBTS
 
 
 def keywords_in(arguments: Arguments, name: str) -> Arguments:
@@ -99,12 +99,12 @@ def is_sb2_keyword(slot: KeywordSlot, name: str) -> Removal | None:
     return table.get(name)
 
 
-def _signature(cls: Value | Symbol | None) -> tuple[str, Sequence[str]] | None:
+def signature(cls: Value | Symbol | None) -> tuple[str, Sequence[str]] | None:
     """A class's name and keywords, if it takes no others."""
     if isinstance(cls, Class):
         own = cls.method("__init__")
         if own is None:
-            return None if cls.opaque else _signature(cls.symbol)
+            return None if cls.opaque else signature(cls.symbol)
         names = syntax.keywords(own.node)[1:]
         return None if own.node.params.star_kwarg else (cls.name, names)
     symbol = cls.symbol if isinstance(cls, External) else cls
@@ -126,9 +126,8 @@ def keyword_slots(analysis: Analysis) -> Iterator[KeywordSlot]:
         neighbours = {"the constructor": symbol.parameters}
         if isinstance(use, Learn):
             given, accepted = use.arguments.keywords, facts.learn_parameters
-            yield KeywordSlot(
-                use, "learn", "learn()", given, accepted, (), ADDED_LEARN_KEYWORDS, neighbours
-            )
+            source = (symbol.key, "learn")
+            yield KeywordSlot(use, "learn", "learn()", given, accepted, (), source, neighbours)
         else:
             yield KeywordSlot(
                 use, "predict", "predict()", use.arguments.keywords, facts.predict_parameters
@@ -139,23 +138,25 @@ def _of_setup(setup: Setup, symbol: Symbol, facts: AlgorithmFacts) -> Iterator[K
     given = setup.arguments
     chosen = given.get("policy")
     alias = facts.policy_aliases.get(string(chosen) or "")
-    policy = _signature(symbols.by_key(alias) if alias else chosen)
-    added = {name: since for (key, name), since in ADDED_KEYWORDS.items() if key == symbol.key}
+    policy = signature(symbols.by_key(alias) if alias else chosen)
+    source = (symbol.key, "")
     passed = POLICY_ARGUMENTS_PASSED[symbol.key]
     in_policy = [name for name in (policy[1] if policy else ()) if name not in passed]
     neighbours = {"`policy_kwargs`": in_policy, "learn()": facts.learn_parameters}
     accepted = (*symbol.parameters, *symbol.keyword_only)
     yield KeywordSlot(
-        setup, "constructor", symbol.name, given.keywords, accepted, (), added, neighbours
+        setup, "constructor", symbol.name, given.keywords, accepted, (), source, neighbours
     )
     extra = policy_keywords(setup)
     if policy is not None:
         around = {"the algorithm's constructor": accepted}
-        yield KeywordSlot(setup, "policy", policy[0], extra.keywords, policy[1], passed, {}, around)
+        yield KeywordSlot(
+            setup, "policy", policy[0], extra.keywords, policy[1], passed, None, around
+        )
     stock = (
         _EXTRACTORS.get(string(chosen) or "") if extra.lacks("features_extractor_class") else None
     )
-    if extractor := _signature(extra.get("features_extractor_class") or _sb3(stock)):
+    if extractor := signature(extra.get("features_extractor_class") or _sb3(stock)):
         options_given = keywords_in(extra, "features_extractor_kwargs").keywords
         yield KeywordSlot(setup, "extractor", extractor[0], options_given, extractor[1])
     kind = "rollout_buffer" if facts.on_policy else "replay_buffer"
@@ -167,7 +168,7 @@ def _of_setup(setup: Setup, symbol: Symbol, facts: AlgorithmFacts) -> Iterator[K
         else "ReplayBuffer"
     )
     if f"{kind}_kwargs" in accepted and (
-        buffer := _signature(given.get(f"{kind}_class") or _sb3(stock))
+        buffer := signature(given.get(f"{kind}_class") or _sb3(stock))
     ):
         extras, passed = (
             keywords_in(given, f"{kind}_kwargs"),

@@ -16,7 +16,8 @@ from sb3lint.findings import Fix
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor, NoFix, expect, require
 from sb3lint.knowledge import symbols
-from sb3lint.knowledge.history import REMOVED_ATTRIBUTES
+from sb3lint.knowledge.history import REMOVED_ATTRIBUTES, REMOVED_NAMES
+from sb3lint.knowledge.sb2 import SB2_NAMES
 from sb3lint.knowledge.schema import Removal
 from sb3lint.rules import reach
 from sb3lint.rules.base import Report
@@ -34,6 +35,23 @@ def by_import(events: Iterable[Named]) -> dict[cst.CSTNode, list[Named]]:
         if isinstance(statement, cst.Import | cst.ImportFrom):
             found.setdefault(statement, []).append(event)
     return found
+
+
+def in_sb2(name: str) -> str:
+    return name.replace("stable_baselines3", "stable_baselines", 1)
+
+
+def was_only_in_sb2(name: str) -> bool:
+    if not name.startswith("stable_baselines3.") or SB2_NAMES.get(in_sb2(name), name) == name:
+        return False
+    was_removed = any(f"{name}.".startswith(f"{gone}.") for gone in REMOVED_NAMES)
+    is_constant = name.rpartition(".")[2].isupper() and symbols.lookup(in_sb2(name)) is None
+    return not (was_removed or is_constant or name in symbols.MODULES or symbols.lookup(name))
+
+
+def covers(analysis: Analysis, name: str) -> bool:
+    """Whether SB701 or SB702 knows what became of this name."""
+    return bool(names.removal(name, analysis.versions)) or was_only_in_sb2(name)
 
 
 def _successor(analysis: Analysis, name: str) -> tuple[str | None, Removal]:

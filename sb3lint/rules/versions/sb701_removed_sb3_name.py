@@ -49,8 +49,6 @@ from functools import partial
 
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
-from sb3lint.knowledge import symbols
-from sb3lint.knowledge.history import REMOVED_NAMES
 from sb3lint.knowledge.sb2 import SB2_NAMES
 from sb3lint.rules.base import Report
 from sb3lint.rules.versions import removals
@@ -59,9 +57,9 @@ from sb3lint.rules.versions import removals
 def check(analysis: Analysis) -> Iterator[Report]:
     yield from removals.of_names(analysis, "stable_baselines3")
     yield from removals.of_attributes(analysis, "stable_baselines3")
-    events = [event for event in analysis.events(Named) if _was_only_in_sb2(event.name)]
+    events = [event for event in analysis.events(Named) if removals.was_only_in_sb2(event.name)]
     for statement, named in removals.by_import(events).items():
-        successors = {each.name: SB2_NAMES[_in_sb2(each.name)] for each in named}
+        successors = {each.name: SB2_NAMES[removals.in_sb2(each.name)] for each in named}
         first, successor = next(iter(successors.items()))
         yield Report(
             named[0].site.at(statement),
@@ -71,15 +69,3 @@ def check(analysis: Analysis) -> Iterator[Report]:
             raises="ImportError",
             fix=partial(removals.fix_import, statement, successors, False),
         )
-
-
-def _in_sb2(name: str) -> str:
-    return name.replace("stable_baselines3", "stable_baselines", 1)
-
-
-def _was_only_in_sb2(name: str) -> bool:
-    if not name.startswith("stable_baselines3.") or SB2_NAMES.get(_in_sb2(name), name) == name:
-        return False
-    was_removed = any(f"{name}.".startswith(f"{gone}.") for gone in REMOVED_NAMES)
-    is_constant = name.rpartition(".")[2].isupper() and symbols.lookup(_in_sb2(name)) is None
-    return not (was_removed or is_constant or name in symbols.MODULES or symbols.lookup(name))
