@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sb3lint import explain
 from sb3lint.analysis import beliefs
-from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.run import analysis_of
 from sb3lint.findings import Finding, Span
 from sb3lint.project.workspace import Project
 from sb3lint.rules import placement, saved_runs
@@ -31,7 +31,7 @@ def check_document(document: Document, project: Project, codes: frozenset[str]) 
 
 
 def _check(document: Document, project: Project, codes: frozenset[str]) -> Checked:
-    analysis = saved_runs.as_it_ran(Analysis(document, project))
+    analysis = saved_runs.as_it_ran(analysis_of(document, project))
     findings = [each for code in sorted(codes) for each in placement.findings(analysis, code)]
     if "SB001" in codes:
         findings += [
@@ -58,4 +58,4 @@ def as_checked(document: Document, project: Project) -> Project:
     """With the versions that a notebook's saved outputs call for."""
     if not document.saved_runs:
         return project
-    return run_deep(lambda: saved_runs.as_it_ran(Analysis(document, project)).project)
+    return run_deep(lambda: saved_runs.as_it_ran(analysis_of(document, project)).project)

@@ -14,6 +14,7 @@ from sb3lint.engine.gate import Gate
 from sb3lint.errors import UsageError
 from sb3lint.findings import Finding
 from sb3lint.project.settings import Settings, parse_version
+from sb3lint.project.shelf import collect_rarely
 from sb3lint.project.text import encode_script
 from sb3lint.project.workspace import Workspace
 from sb3lint.rules.catalogue import RULES
@@ -39,6 +40,10 @@ class _Run:
     def check(self, document: Document) -> list[Finding]:
         path = str(document.path)
         profile = self._configuration.for_file(path)
+        self._workspace.make_room(path)
+        saved = self._workspace.document(path)
+        if saved is not None and saved.code == document.code:
+            document = saved
         own = callers.on_calls(
             finding
             for finding in self._own(document)
@@ -55,6 +60,7 @@ class _Run:
             self._found[key] = []
             profile = self._configuration.for_file(path)
             if self._gate.passes(path, profile.settings, document):
+                collect_rarely()
                 codes = profile.codes(path) - {selection.UNUSED_NOQA}
                 task = tasks.Task(path, profile.settings, codes)
                 outcome = tasks.analyse(task, document, self._workspace)

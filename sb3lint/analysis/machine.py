@@ -132,6 +132,15 @@ class Machine(ABC):
         """This code would also run if the checked file were imported."""
         return self.importing and self.store.facts.get(self.is_main.condition) is not True
 
+    def close(self) -> None:
+        """The conclusions are handed out. What is run from now on starts afresh, and adds none."""
+        self.events, self.bounds, self.classes, self.functions = [], {}, [], []
+        self.seen, self.keys, self.unfollowed = defaultdict(list), defaultdict(list), set()
+        self.patched = set(self.patched)
+        self.calls.clear()
+        self.idle_runs.clear()
+        self.work = self.foreign_work = 0
+
     def site(self, node: cst.CSTNode) -> Site:
         return Site(node, self.context)
 

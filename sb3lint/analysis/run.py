@@ -31,17 +31,11 @@ MAX_USERS = 40
 
 class Analysis:
     def __init__(
-        self,
-        document: Document,
-        project: Project,
-        *,
-        watched: Sequence[cst.CSTNode] = (),
-        others: dict[Path, Analysis | None] | None = None,
+        self, document: Document, project: Project, *, watched: Sequence[cst.CSTNode] = ()
     ) -> None:
         self.document = document
         self.project = project
         self.versions = project.versions
-        self._others: dict[Path, Analysis | None] = others or {document.path: self}
         self._variants = {self.versions: self}
         machine = Interpreter(document, project)
         equip(machine)
@@ -63,6 +57,7 @@ class Analysis:
         self._order = {event: index for index, event in enumerate(machine.events)}
         for event in machine.events:
             self._events[type(event)].append(event)
+        machine.close()
 
     def events(self, kind: type[E]) -> list[E]:
         """The events of one class, in the order in which they were seen."""
@@ -106,13 +101,10 @@ class Analysis:
 
     def of(self, path: Path) -> Analysis | None:
         """Another file of the project, as it would be checked on its own."""
-        if path not in self._others:
-            document = self.project.document(path)
-            project = self.project.for_file(document) if document else self.project
-            self._others[path] = (
-                Analysis(document, project, others=self._others) if document else None
-            )
-        return self._others[path]
+        document = self.project.document(path)
+        if document is self.document:
+            return self
+        return None if document is None else analysis_of(document, self.project)
 
     def elsewhere(self, *words: str) -> list[Analysis] | None:
         """The other files that mention all these words; None if there are too many to read."""
@@ -144,3 +136,13 @@ class Analysis:
             return []
         world = self.world(site.document)
         return None if world is None else [each for each in world if each is not self]
+
+
+def analysis_of(document: Document, asker: Project) -> Analysis:
+    """It is made once in a run, and does not depend on who asks."""
+    key = (document, repr(asker.settings))
+    if key not in asker.analyses:
+        asker.analyses[key] = Analysis(document, asker.for_file(document))
+    found: Analysis = asker.analyses[key]
+    asker.inputs.rest_on(found.project.inputs)
+    return found

@@ -11,6 +11,7 @@ from importlib import import_module
 from sb3lint.cli import console
 from sb3lint.cli.arguments import parse_arguments
 from sb3lint.errors import UsageError
+from sb3lint.project.shelf import collect_rarely
 
 __all__ = ["main"]
 
@@ -32,8 +33,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIG
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit code."""
-    # Syntax trees are many small objects that live long: collecting often only costs time.
-    gc.set_threshold(200_000, 10, 100)
+    collect_rarely()
     try:
         return _run(argv)
     except KeyboardInterrupt:

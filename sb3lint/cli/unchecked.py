@@ -90,6 +90,7 @@ def _surveys(invocation: Invocation, errors: list[str]) -> Iterator[Survey]:
         for done, path in enumerate(found.files):
             bar.update(done, len(found.files))
             settings = invocation.configuration.for_file(str(path)).settings
+            workspace.make_room(str(path))
             try:
                 document = workspace.load(str(path))[0]
                 project = workspace.project(document, settings)

@@ -57,6 +57,7 @@ class Outcome:
 
 def perform(task: Task, workspace: Workspace) -> Outcome:
     """Whatever goes wrong with this file becomes part of its outcome."""
+    workspace.make_room(task.path)
     try:
         document, digest = workspace.load(task.path)
     except OSError as error:
@@ -86,13 +87,14 @@ def analyse(task: Task, document: Document, workspace: Workspace) -> Outcome:
 
     project = workspace.project(document, task.settings)
     checked = check_document(document, project, task.codes)
+    inputs = project.inputs.gathered()
     return Outcome(
         task.path,
         findings=[finding for finding in checked.findings if finding.code in task.codes],
         unknown_receivers=checked.unknown_receivers,
         bounds_hit=checked.bounds_hit,
-        answers=project.inputs.answers,
-        warnings=project.inputs.warnings,
+        answers=inputs.answers,
+        warnings=inputs.warnings,
     )
 
 

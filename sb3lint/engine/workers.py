@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from sb3lint.engine.tasks import Outcome, Task, failed, perform
+from sb3lint.project.shelf import collect_rarely
 from sb3lint.project.workspace import Workspace
 
 Overlay = Mapping[Path, bytes | None]
@@ -69,7 +70,7 @@ class _Worker:
         self.connection, far_end = context.Pipe()
         inherited = [self.connection, *siblings] if context.get_start_method() == "fork" else []
         self._process = context.Process(
-            target=_serve, args=(far_end, inherited, overlay, gc.get_threshold()), daemon=True
+            target=_serve, args=(far_end, inherited, overlay), daemon=True
         )
         self._process.start()
         far_end.close()
@@ -101,14 +102,13 @@ def _serve(
     connection: Connection,
     inherited: list[Connection],
     overlay: Overlay,
-    gc_threshold: tuple[int, int, int],
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # While a worker holds the parent's ends, nobody notices that the parent has gone.
     for parent_end in inherited:
         parent_end.close()
     gc.freeze()
-    gc.set_threshold(*gc_threshold)
+    collect_rarely()
     workspace = Workspace(overlay)
     with suppress(EOFError, OSError):
         while True:

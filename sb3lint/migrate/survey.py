@@ -12,13 +12,12 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Event
-from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.run import Analysis, analysis_of
 from sb3lint.analysis.values import Value, options
 from sb3lint.errors import UsageError
 from sb3lint.findings import Span
 from sb3lint.migrate.draft import Draft
 from sb3lint.project.imports import imported_names
-from sb3lint.project.inputs import Inputs
 from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Project, Workspace
 from sb3lint.sources.document import Document
@@ -36,13 +35,12 @@ class View:
         self.draft = draft
         contents = {path: document.data for path, document in draft.documents.items()}
         self.workspace = Workspace({**extra, **contents})
-        self._shared: dict[str, Document | None] = {
-            str(path): document for path, document in draft.documents.items()
-        }
+        self._documents = {str(path): document for path, document in draft.documents.items()}
+        self._analyses: dict[object, object] = {}
 
     def project(self, document: Document, settings: Settings | None = None) -> Project:
-        inputs = Inputs(self.workspace.disk)
-        return Project(self.workspace, document, settings or Settings(), inputs, self._shared)
+        settings = settings or Settings()
+        return Project(self.workspace, document, settings, self._documents, self._analyses)
 
     def is_local(self, document: Document, module: str) -> bool:
         """Whether `import module` finds code of the project, which may be named like a library."""
@@ -61,11 +59,10 @@ class Survey:
         self.draft = view.draft
         self.analyses: list[Analysis] = []
         self._values: dict[cst.CSTNode, list[Value]] = defaultdict(list)
-        others: dict[Path, Analysis | None] = {}
         for document in self.draft.documents.values():
             project = view.project(document, settings(document))
             try:
-                analysis = Analysis(document, project, others=others)
+                analysis = analysis_of(document, project)
             except UsageError:
                 raise
             except Exception as error:
@@ -73,9 +70,7 @@ class Survey:
                 self.draft.decide(
                     document, Span(next(iter(document.blocks), None), 1, 1, 1, 1), message
                 )
-                others[document.path] = None
                 continue
-            others[document.path] = analysis
             self.analyses.append(analysis)
             for node, visits in analysis.seen.items():
                 self._values[node] += (each for _, value in visits for each in options(value))

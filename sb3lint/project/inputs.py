@@ -19,6 +19,7 @@ class Inputs:
         self.disk = disk
         self.answers: dict[Question, str] = {}
         self.warnings: list[str] = []
+        self._others: dict[Inputs, None] = {}
 
     def read(self, path: str) -> bytes | None:
         data = self.disk.read(path)
@@ -37,3 +38,17 @@ class Inputs:
         for question, answer in other.answers.items():
             self.note(question, answer)
         self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
+
+    def rest_on(self, other: Inputs) -> None:
+        """Whatever the other has asked, or asks later, matters here too."""
+        self._others[other] = None
+
+    def gathered(self) -> Inputs:
+        """These, and all that they rest on."""
+        found, seen, pending = Inputs(self.disk), {self}, [self]
+        for each in pending:
+            found.answers.update(each.answers)
+            found.warnings += [text for text in each.warnings if text not in found.warnings]
+            pending += [other for other in each._others if other not in seen]
+            seen.update(each._others)
+        return found

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sb3lint.project import environments, inputs, modules, witnesses
 from sb3lint.project.archives import Archives, SavedModel
@@ -24,13 +24,12 @@ from sb3lint.project.roots import Roots, ancestors
 from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
 from sb3lint.project.witnesses import Kind, Witness
+from sb3lint.project.shelf import Shelf
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
     from sb3lint.project.versions import Versions
 
-# A syntax tree takes about a hundred times the memory of its source.
-_MAX_KEPT_CHARACTERS = 1_000_000
 _MAX_KEPT_INDEXES = 4
 _INSTALL = re.compile(r"[!%]pip3? +install +([^\n\\#]*)")
 
@@ -51,31 +50,32 @@ class Workspace:
         self.models = SavedModels(self.disk, self.archives)
         self._environments: dict[tuple[str, str], Environment | None] = {}
         self._indexes: dict[str, Index] = {}
-        self._documents: dict[str, tuple[Document, str, int]] = {}
-        self._kept = 0
+        self._shelf = Shelf()
 
     def project(self, document: Document, settings: Settings) -> Project:
-        return Project(self, document, settings, Inputs(self.disk), {})
+        """A document that `load` did not give stands in for its file, and shares no analysis."""
+        path = os.path.abspath(document.path)
+        if self._shelf.documents.get(path, (None,))[0] is document:
+            return Project(self, document, settings, {}, self._shelf.analyses)
+        return Project(self, document, settings, {path: document}, {})
+
+    def make_room(self, path: str) -> None:
+        """Call it between files: documents from before may not be mixed with later ones."""
+        self._shelf.make_room(self.roots.of(os.path.dirname(path)))
 
     def load(self, path: str) -> tuple[Document, str]:
-        """The document at `path` and its digest; recent ones keep their trees. Raises `OSError`."""
-        kept = self._documents.pop(path, None)
-        if kept is None:
-            document = Document(Path(path), self.disk.load(path))
-            weight = len(document.code) + len(document.data) // 50
-            kept = (document, self.disk.digest(path), weight)
-            self._kept += weight
-            while self._kept > _MAX_KEPT_CHARACTERS and self._documents:
-                self._kept -= self._documents.pop(next(iter(self._documents)))[2]
-        self._documents[path] = kept
-        return kept[:2]
+        """The document at `path` and its digest. Raises `OSError`."""
+        kept = self._shelf.documents
+        if path not in kept:
+            kept[path] = (Document(Path(path), self.disk.load(path)), self.disk.digest(path))
+        return kept[path]
 
     def inherit(self, earlier: Workspace) -> None:
         """Take over the parsed documents of an earlier state, where the content is the same."""
-        for path, kept in earlier._documents.items():
+        for path, kept in earlier._shelf.documents.items():
             if kept[1] == self.disk.digest(path):
-                self._documents[path] = kept
-                self._kept += kept[2]
+                self._shelf.documents[path] = kept
+        self._shelf.floor = earlier._shelf.floor
 
     def document(self, path: str) -> Document | None:
         """None if it cannot be read."""
@@ -143,20 +143,22 @@ class Project:
         workspace: Workspace,
         document: Document,
         settings: Settings,
-        recorded: Inputs,
-        documents: dict[str, Document | None],
+        stand_ins: Mapping[str, Document],
+        analyses: dict[object, Any],
     ) -> None:
         self.settings = settings
-        self.inputs = recorded
+        self.inputs = recorded = Inputs(workspace.disk)
+        self.analyses = analyses
+        """Those that were made under this view of the files, by whoever asked first."""
         self._workspace = workspace
         self._checked = document
         self._path = os.path.abspath(document.path)
         self._folder = os.path.dirname(self._path)
         self._root = recorded.note((inputs.ROOT, self._folder), workspace.roots.of(self._folder))
         self.root = Path(self._root)
-        self._documents = documents
+        self._stand_ins = stand_ins
+        self._documents: dict[str, Document | None] = {**stand_ins, self._path: document}
         self._found: dict[tuple[str, Path, int, tuple[Path, ...]], Path | None] = {}
-        documents.setdefault(self._path, document)
 
     @cached_property
     def versions(self) -> Versions:
@@ -185,8 +187,6 @@ class Project:
     def document(self, path: Path) -> Document | None:
         """The same object for one path while this project lives; None if it cannot be read."""
         key = os.path.abspath(path)
-        if key == self._path:
-            return self._checked
         if key not in self._documents:
             try:
                 self._documents[key], digest = self._workspace.load(key)
@@ -234,8 +234,10 @@ class Project:
         return tuple(map(Path, index.users(key))) if index.is_whole else None
 
     def for_file(self, document: Document) -> Project:
-        """The view from another file, recording into this one's inputs."""
-        return Project(self._workspace, document, self.settings, self.inputs, self._documents)
+        """The view from another file. What it reads counts as read by this one."""
+        other = Project(self._workspace, document, self.settings, self._stand_ins, self.analyses)
+        self.inputs.rest_on(other.inputs)
+        return other
 
     def under(self, versions: Versions) -> Project:
         """The same view, with other versions of the libraries."""

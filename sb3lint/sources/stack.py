@@ -19,6 +19,15 @@ _lock = threading.Lock()
 _limits: list[int] = []
 
 
+def _with_room_for_frames(call: Callable[[], _T]) -> _T:
+    return call()
+
+
+# CPython keeps frames in small chunks, and maps and unmaps one each time that a call crosses the
+# end of another. A frame of just over a megabyte gets a chunk of two, and leaves the rest free.
+_with_room_for_frames.__code__ = _with_room_for_frames.__code__.replace(co_stacksize=1 << 17)
+
+
 class _DeepThread(threading.Thread):
     def __init__(self, call: Callable[[], Any]) -> None:
         super().__init__(name="sb3lint-deep", daemon=True)
@@ -35,7 +44,7 @@ class _DeepThread(threading.Thread):
             sys.setrecursionlimit(max(_RECURSION_LIMIT, _limits[0]))
         try:
             if not self.cancelled:
-                self.result = self.call()
+                self.result = _with_room_for_frames(self.call)
         except BaseException as error:
             self.error = error
         finally:

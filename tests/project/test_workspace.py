@@ -141,5 +141,6 @@ def test_recorded_inputs_notice_exactly_the_changes_that_matter(tmp_path, change
 
     write(tmp_path, change)
     later = Workspace()
-    stale = [q for q, answer in project.inputs.answers.items() if later.confirm(q, answer) is None]
+    asked = project.inputs.gathered().answers
+    stale = [q for q, answer in asked.items() if later.confirm(q, answer) is None]
     assert bool(stale) == matters

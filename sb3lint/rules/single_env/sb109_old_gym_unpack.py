@@ -85,7 +85,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(value, StepResult | Observation) or event.starred:
             continue
         env = value.turn.env
-        if not isinstance(env, Env) or _is_the_class_at_fault(analysis, env):
+        if not isinstance(env, Env):
             continue
         if isinstance(value, StepResult) and (value.size, event.count) == (4, 5):
             problem, fix = "step() returns 4 values, not 5. Unpack one `done`", _fix_step
@@ -94,6 +94,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         ):
             problem, fix = "reset() returns the observation alone. Do not unpack it", _fix_reset
         else:
+            continue
+        if _is_the_class_at_fault(analysis, env):
             continue
         yield Report(
             event.site,

@@ -1,0 +1,43 @@
+"""The trees and analyses that the files of a run share, so that each is made once."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sb3lint.sources.document import Document
+
+# In the allocator's blocks, which come to about a hundred bytes each.
+_ROOM = 2_000_000
+_ROOM_FOR_OTHER_PROJECTS = 700_000
+
+
+class Shelf:
+    """Analyses refer to each other's nodes, so all of it is kept or dropped together."""
+
+    def __init__(self) -> None:
+        self.documents: dict[str, tuple[Document, str]] = {}
+        """By path, each with its digest."""
+        self.analyses: dict[object, Any] = {}
+        self._root = ""
+        self.floor: int | None = None
+        """The blocks that were in use when it was last empty."""
+
+    def make_room(self, root: str) -> None:
+        """Before work on a file of this project, when nothing holds on to what is here."""
+        if self.floor is None:
+            self.floor = sys.getallocatedblocks()
+        room = _ROOM if root == self._root else _ROOM_FOR_OTHER_PROJECTS
+        self._root = root
+        if sys.getallocatedblocks() - self.floor > room:
+            self.documents.clear()
+            self.analyses.clear()
+            gc.collect()
+            self.floor = sys.getallocatedblocks()
+
+
+def collect_rarely() -> None:
+    """For a process of our own: its objects live until a shelf is cleared, which collects them."""
+    gc.set_threshold(_ROOM * 2)
