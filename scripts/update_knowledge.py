@@ -256,6 +256,10 @@ def space_row(space: gymnasium.Space[Any]) -> dict[str, Any]:
     if isinstance(space, gymnasium.spaces.Box):
         # As text, since JSON has no infinity.
         row["bounds"] = f"{float(space.low.min())} {float(space.high.max())}"
+    if isinstance(space, gymnasium.spaces.Discrete):
+        row["choices"] = int(space.n)
+    if isinstance(space, gymnasium.spaces.MultiDiscrete):
+        row["choices"] = int(space.nvec.sum())
     return row
 
 

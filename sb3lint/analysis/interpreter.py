@@ -74,23 +74,27 @@ class Interpreter(Machine, cst.CSTVisitor):
         return hints.refine(self, value, annotation, site)
 
     def load(self, module: Module) -> None:
-        if module.started or self._loading > _MAX_IMPORT_DEPTH:
+        is_due = not module.started or (self.thorough and module.is_passed_over)
+        if not is_due or self._loading > _MAX_IMPORT_DEPTH:
             return
-        module.started = True
+        module.started, module.is_passed_over = True, False
         if module.document is None and module.path.suffix in (".py", ".ipynb"):
             module.document = self.project.document(module.path)
         if module.document is None or not (module is self.main or self.focus.reads(module)):
+            module.is_passed_over = module.document is not None
             return
         # An import happens once, whichever path first needs it: it has a store of its own.
         saved = self.store, self.context, self.alive, self.detached, self.work
         if module is not self.main:
             self.store, self.detached, self.work = Store(), 0, 0
+        thorough, self.thorough = self.thorough, False
         self._loading += 1
         frame = Frame(module, self.store.mark())
         for cell in module.document.cells:
             self.context = Context(frame, module.scope, speculative=module is not self.main)
             self._run_cell(cell, module)
         self._loading -= 1
+        self.thorough = thorough
         exposed = self.store.exposure.always
         self.store, self.context, self.alive, self.detached, self.work = saved
         self.store.expose(exposed)

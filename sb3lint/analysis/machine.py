@@ -46,6 +46,8 @@ class Machine(ABC):
 
     libraries: Library
     focus: Focus
+    thorough = False
+    """It records how every value is computed, and counts what loops add to lists."""
 
     def __init__(self, document: Document, project: Project) -> None:
         self.project = project
@@ -194,7 +196,7 @@ class Machine(ABC):
             return transform(value, lambda option: self.frozen(option, depth + 1))
         if isinstance(value, Items):
             items = tuple(self.frozen(item, depth + 1) for item in value.items)
-            return Items(value.form, items, value.length, value.origin)
+            return Items(value.form, items, value.length, value.origin).counting(value.extent)
         if isinstance(value, Entries):
             return Entries(self._frozen_entries(value.entries, depth + 1), value.open, value.origin)
         return value

@@ -21,6 +21,7 @@ def _space(row: dict[str, Any]) -> SpaceFacts:
         low=low,
         high=high,
         children=tuple((name, _space(child)) for name, child in row.get("children", {}).items()),
+        choices=row.get("choices"),
     )
 
 

@@ -78,6 +78,8 @@ class SpaceFacts:
     """The largest upper bound of a Box."""
     start: int | None = 0
     children: tuple[tuple[str, SpaceFacts], ...] = ()
+    choices: int | None = None
+    """A Discrete's `n`, or the sum of a MultiDiscrete's."""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def describe(space):
         return SpaceFacts(kind, children=tuple((str(name), describe(part)) for name, part in parts))
     bounds = (float(space.low.min()), float(space.high.max())) if kind == "Box" else (None, None)
     start = int(np.max(getattr(space, "start", 0)))
-    return SpaceFacts(kind, space.shape, str(space.dtype), *bounds, start)
+    counts = {"Discrete": "n", "MultiDiscrete": "nvec"}.get(kind)
+    choices = int(np.sum(getattr(space, counts))) if counts else None
+    return SpaceFacts(kind, space.shape, str(space.dtype), *bounds, start, choices=choices)
 
 
 def check(env, facts):

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from sb3lint.analysis.domain.core import (
+    EITHER,
     NO_GUARDS,
     Array,
     Choice,
     Condition,
     Const,
     Guards,
+    Items,
+    Recipe,
     Unknown,
     Value,
+    number,
     options,
 )
 
@@ -59,7 +63,7 @@ def choose(candidates: Iterable[Option]) -> Value:
     if len(values) == 1:
         return values[0]
     if all(isinstance(value, Unknown) for value in values):
-        return _any_unknown(values)
+        return _either([(value, guards) for value, ways in groups.values() for guards in ways])
     found = [(value, guards) for value, ways in groups.values() for guards in ways]
     if len(found) > MAX_OPTIONS:
         found = _shortened(found)
@@ -78,6 +82,36 @@ def add_way(ways: list[Guards], new: Guards) -> None:
             add_way(ways, old & new)
             return
     ways.append(new)
+
+
+def _either(found: Sequence[Option]) -> Unknown:
+    values, guards = zip(*found, strict=True)
+    merged = _any_unknown(values)
+    merged.recipe = Recipe(EITHER, values, guards=guards)
+    return merged
+
+
+def coarsened(value: Value) -> Value:
+    """Numbers to choose from as one unknown number, and lists of one length as one list."""
+    if not isinstance(value, Choice):
+        return value
+    values = options(value)
+    if all(isinstance(each, Unknown) or number(each) is not None for each in values):
+        return _either(value.options)
+    lists = [each for each in values if isinstance(each, Items) and each.form == "list"]
+    if len(lists) < len(values) or len({each.count for each in lists}) > 1:
+        return value
+    first = lists[0]
+    if all(each.exact for each in lists):
+        guards = [each for _, each in value.options]
+        columns = zip(*(each.items for each in lists), strict=True)
+        items = tuple(
+            c[0] if len(set(c)) == 1 else coarsened(choose(zip(c, guards, strict=True)))
+            for c in columns
+        )
+        return Items("list", items, first.length, first.origin)
+    samples = tuple(dict.fromkeys(item for each in lists for item in each.items))
+    return Items("list", samples, None, first.origin).counting(first.count)
 
 
 def _any_unknown(values: Sequence[Value]) -> Unknown:

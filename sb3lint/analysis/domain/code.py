@@ -56,6 +56,7 @@ class Module(Value):
         self.document = document
         self.scope = Scope(None)
         self.started = False
+        self.is_passed_over = False
         self.is_rl: bool | None = None
         self.stars: list[Value] = []
         self.search_path: tuple[Path, ...] = ()
@@ -167,6 +168,7 @@ class Class(Value):
         self.node = node
         self.origin = origin
         self.scope = scope
+        self.bases = bases
         self.fields: dict[str, Site] = {}
         self._reach: dict[Function, list[Function]] = {}
         self.instances: list[Instance] = []
@@ -260,6 +262,8 @@ class Instance(Value, Owner):
     origin: Site
     arguments: Arguments | None = None
     """What the library's constructor, or `load`, was given, by name."""
+    given: Arguments | None = None
+    """What a tracked object's own class was called with."""
     is_shared = False
     """Code that the analysis cannot see may call its methods at any time."""
 

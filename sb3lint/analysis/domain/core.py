@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.sizes import Dim, Size
 from sb3lint.doubts import NO_DOUBTS, Doubts
 
 tick = itertools.count(1).__next__
@@ -94,6 +96,20 @@ Guards = frozenset[tuple[Condition, int]]
 NO_GUARDS: Guards = frozenset()
 
 
+class Recipe(NamedTuple):
+    """How an unknown value was computed. The lists in it are as they stood then."""
+
+    name: str
+    operands: tuple[Value, ...]
+    keywords: Mapping[str, Value] = {}
+    site: Site | None = None
+    guards: tuple[Guards, ...] = ()
+    """For `EITHER`: the conditions under which it is each operand, if they are known."""
+
+
+EITHER = "either"
+
+
 class Unknown(Value, Owner):
     """A value that is never reported on. It has an identity, so that tests on it correlate."""
 
@@ -109,6 +125,15 @@ class Unknown(Value, Owner):
     """It is a number whose size says what kind of object it is `about`."""
     whole: Unknown | None = None
     member: object = None
+    recipe: Recipe | None = None
+    size: Dim | None = None
+    layout: Layout | None = None
+    """These two follow from the recipe, and are filled in when someone asks."""
+    aliases: tuple[Value, ...] = ()
+    """It is one of these, so changing it changes one of them."""
+    is_written = False
+    is_resized = False
+    """Its items may have been replaced, or added to, since it was computed."""
 
     def __init__(self, why: str = "", origin: Site | None = None) -> None:
         self.why = why
@@ -133,6 +158,17 @@ class Unknown(Value, Owner):
             found.whole, found.member = self, key
         return found
 
+    def forget_recipe(self) -> None:
+        self.recipe = self.size = self.layout = None
+
+
+class Measure(Unknown):
+    """The length of something, known in terms of other numbers."""
+
+    def __init__(self, size: Size, origin: Site | None = None) -> None:
+        super().__init__("is a length", origin)
+        self.size = size
+
 
 class Count(Unknown):
     """A number that grows from pass to pass of a loop."""
@@ -146,9 +182,6 @@ class Array(Unknown):
     """A NumPy array or a tensor."""
 
     is_array = True
-    shape: tuple[int | None, ...] | None = None
-    source: Value | None = None
-    """The list that it was made from."""
     numbers: tuple[float | None, ...] | None = None
     """The numbers in it, if it was made from a flat list or filled with one."""
     zeros: Value | None = None
@@ -201,6 +234,9 @@ class Items(Value):
     Unless it is `exact`, `items` holds only samples of what is in it.
     """
 
+    extent: Dim | None = None
+    """Where `length` is None: what is known of it even so."""
+
     def __init__(
         self, form: str, items: tuple[Value, ...], length: int | None, origin: Site | None = None
     ) -> None:
@@ -213,6 +249,16 @@ class Items(Value):
     @property
     def exact(self) -> bool:
         return self.length == len(self.items)
+
+    @property
+    def count(self) -> Dim | None:
+        return self.extent if self.length is None else self.length
+
+    def counting(self, count: Dim | None) -> Items:
+        """For a new one: say how many items it has."""
+        if self.length is None and count is not None and self.form != "set":
+            self.extent = count
+        return self
 
     @property
     def kind(self) -> object:

@@ -107,7 +107,10 @@ class Library:
         """`owner.name = value` is about to happen."""
 
     def on_store_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
-        """`owner[key] = value`, for anything but Python's own containers."""
+        """`owner[key] = value`, or a write to an attribute of a library's plain value."""
+
+    def on_unpack(self, value: Value, count: int, site: Site) -> None:
+        """In a thorough run: something whose parts are not known is unpacked into `count` names."""
 
     def on_assume(self, guards: Guards) -> None:
         """These hold from here on."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import libcst as cst
 
+from sb3lint.analysis.domain.sizes import Dim
 from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts
 from sb3lint.sources.document import Document
 
@@ -42,6 +43,10 @@ class Loop:
     mark: Mark
     length: float | None = math.inf
     """The passes that its header allows; None if that is not known."""
+    count: Dim | None = None
+    """The same, in terms of other numbers."""
+    runs: int = 2
+    """About how often its body is followed."""
     yields: bool = False
     stuck: bool = False
     """Its condition is a local flag that nothing in it ever changes."""

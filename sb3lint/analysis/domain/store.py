@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from sb3lint.analysis.domain.choices import choose, contradict
+from sb3lint.analysis.domain.choices import choose, coarsened, contradict
 from sb3lint.analysis.domain.core import (
     NO_GUARDS,
     Choice,
@@ -44,6 +44,9 @@ class Path(NamedTuple):
 
 class Store:
     """Every write is logged, so a branch costs what it changes, not what exists."""
+
+    is_coarse = False
+    """A join keeps less of what tells its paths apart, so that long computations stay small."""
 
     def __init__(self) -> None:
         self._log: list[tuple[Owner, Any, Any]] = []
@@ -180,7 +183,8 @@ class Store:
 
         def chosen(values: Sequence[Value | None]) -> Value:
             guards[:] = guards or self._distinguish(paths)
-            return choose([(v, g) for v, g in zip(values, guards, strict=True) if v is not None])
+            found = choose([(v, g) for v, g in zip(values, guards, strict=True) if v is not None])
+            return coarsened(found) if self.is_coarse else found
 
         for slot in dict.fromkeys(slot for path in paths for slot in path.changes):
             owner, key = slot

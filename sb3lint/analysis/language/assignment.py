@@ -8,10 +8,10 @@ import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Arguments, External, Instance
-from sb3lint.analysis.domain.core import Items, Mutable, Unknown, Value, options
+from sb3lint.analysis.domain.core import Const, Items, Mutable, Unknown, Value, options
 from sb3lint.analysis.domain.events import Unpack
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import attributes, containers, names, operators
+from sb3lint.analysis.language import attributes, containers, names, operators, recipes
 from sb3lint.analysis.machine import Machine
 
 
@@ -59,6 +59,10 @@ def _unpack(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: 
     if parts is None or len(parts) != count:
         source = value if isinstance(value, Unknown) else Unknown("is unpacked from a container")
         parts = [source.part(object()) for _ in targets]
+        if m.thorough and star is None:
+            m.libraries.on_unpack(value, count, site)
+            for index, part in enumerate(parts):
+                recipes.note(m, part, recipes.ITEM, site, value, Const(index))
     return Items("tuple", tuple(parts), count)
 
 
@@ -79,7 +83,12 @@ def augmented(m: Machine, node: cst.AugAssign) -> None:
         method = "extend" if name == "Add" else "update"
         containers.method(m, old, method, Arguments.of(site, change), site)
     else:
-        assign(m, node.target, operators.binary(m, name, old, change, site))
+        new = operators.binary(m, name, old, change, site)
+        if isinstance(new, Unknown) and new.recipe and new.recipe.name == name:
+            new.recipe = new.recipe._replace(name=recipes.IN_PLACE + name)
+        if isinstance(old, Unknown):
+            recipes.note_change(m, old, resizes=False)
+        assign(m, node.target, new)
 
 
 def delete(m: Machine, target: cst.BaseExpression) -> None:

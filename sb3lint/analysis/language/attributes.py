@@ -26,7 +26,7 @@ from sb3lint.analysis.domain.core import (
     string,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, havoc, imports
+from sb3lint.analysis.language import classes, havoc, imports, recipes
 from sb3lint.analysis.machine import Machine
 
 _MAX_PARENTS = 8
@@ -115,3 +115,7 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
         # Unseen code shares the object, so a plain value in it may change at any time.
         m.store.set(owner, name, Unknown(owner.why, owner.origin))
         havoc.havoc(m, [value], site, may_change=False)
+        if name == "shape":
+            recipes.note_change(m, owner, resizes=True)
+    elif not owner.tracked:
+        m.libraries.on_store_item(owner, Const(name), value, site)

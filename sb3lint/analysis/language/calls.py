@@ -23,7 +23,7 @@ from sb3lint.analysis.domain.core import (
     Value,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, containers, functions, havoc, standard
+from sb3lint.analysis.language import classes, containers, functions, havoc, recipes, standard
 from sb3lint.analysis.machine import Machine
 
 
@@ -59,6 +59,13 @@ def call_expression(m: Machine, node: cst.Call) -> Value:
 def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
     if isinstance(callee, Choice):
         return m.each(callee, lambda option: call(m, option, m.narrowed(arguments), site))
+    result = _call(m, callee, arguments, site)
+    if isinstance(result, Unknown) and (m.thorough or result.is_array):
+        recipes.note_call(m, result, callee, arguments, site)
+    return result
+
+
+def _call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
     if (known := m.libraries.call(callee, arguments, site)) is not None:
         return known
     if isinstance(callee, Unknown):
@@ -88,6 +95,8 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
     name, first = callee.member, arguments.first()
     if name == "get" and isinstance(first, Const) and callee.whole is not None:
         return callee.whole.part(first.kind)
+    if callee.whole is not None and name in recipes.RESIZING:
+        recipes.note_change(m, callee.whole, resizes=True)
     root = callee
     while root.whole is not None and root.maker is None:
         root = root.whole

@@ -106,6 +106,7 @@ def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Val
 def _construct(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Instance:
     instance = (m.libraries.instance_type(cls) or Instance)(site, cls.symbol, cls)
     cls.instances.append(instance)
+    instance.given = m.freeze(arguments) if instance.tracked else None
     m.libraries.on_create(instance)
     initialiser = cls.method("__init__")
     if any(each.is_record for each in cls.mro) and "__init__" not in cls.scope.slots:

@@ -16,6 +16,7 @@ from sb3lint.analysis.domain.core import (
     Bundle,
     Choice,
     Const,
+    Count,
     Entries,
     Entry,
     Items,
@@ -27,26 +28,31 @@ from sb3lint.analysis.domain.core import (
     string,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import havoc
+from sb3lint.analysis.domain.sizes import Dim
+from sb3lint.analysis.language import havoc, recipes
 from sb3lint.analysis.machine import Machine
 
-_MAX_ITEMS = 64
+MAX_ITEMS = 64
 SLICE = "slice"
+_GROWTH = {"pop": -1, "remove": -1, "reverse": 0, "sort": 0}
 
 
 def display(m: Machine, node: cst.Tuple | cst.List | cst.Set) -> Value:
     items: list[Value] = []
     exact = not isinstance(node, cst.Set)
+    spare: Dim | None = 0
     for element in node.elements:
         value = m.evaluate(element.value)
         if isinstance(element, cst.StarredElement):
             spread = elements(m, value, m.site(element))
             items.extend(spread.items)
             exact &= spread.exact
+            spare = recipes.sum_of(spare, recipes.sum_of(spread.count, -len(spread.items)))
         else:
             items.append(value)
     form = type(node).__name__.lower()
-    content = Items(form, tuple(items[:_MAX_ITEMS]), len(items) if exact else None, m.site(node))
+    content = Items(form, tuple(items[:MAX_ITEMS]), len(items) if exact else None, m.site(node))
+    content.counting(recipes.sum_of(spare, len(items)))
     return content if form == "tuple" else Mutable(content)
 
 
@@ -121,7 +127,12 @@ def elements(m: Machine, value: Value, site: Site) -> Items:
         return Items("iterator", (row,), None)
     sample = Unknown(value.why, value.origin) if isinstance(value, Unknown) else Unknown()
     sample.about = value.about if isinstance(value, Unknown) else sample.about
-    return Items("iterator", (sample,), None)
+    if not (m.thorough and isinstance(value, Unknown)):
+        return Items("iterator", (sample,), None)
+    count = m.libraries.length(value, site)
+    recipes.note(m, sample, recipes.ITEM, site, value, Count(0))
+    found = Items("iterator", (sample,), None)
+    return found.counting(recipes.size_of(count) if count else recipes.length_of(value))
 
 
 def _key_value(key: object, entry: Entry) -> Value:
@@ -142,7 +153,15 @@ def _one_of(m: Machine, values: Sequence[Value], key: Value) -> Value:
     if len(values) == 1 and not isinstance(values[0], Const | Mutable | Unknown):
         return values[0]
     m.unfollowed.update(each.node for each in values if isinstance(each, Function | Class))
-    return Unknown("comes from a container, by a key that is not known")
+    found = Unknown("comes from a container, by a key that is not known")
+    return recipes.one_of(m, found, values, None) if m.thorough and values else found
+
+
+def _any_item(m: Machine, owner: Entries, values: Sequence[Value], key: Value) -> Value:
+    found = _one_of(m, values, key)
+    if owner.open and isinstance(found, Unknown) and found not in values:
+        found.forget_recipe()
+    return found
 
 
 def key_of(m: Machine, node: cst.Subscript) -> Value:
@@ -169,7 +188,7 @@ def _item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
         m.use(key, "key", _key_site(site))
         if isinstance(key, Const):
             return m.store.live(owner.get(key.value) or _missing(m, owner, key))
-        return _one_of(m, [entry.value for entry in owner.entries.values()], key)
+        return _any_item(m, owner, [entry.value for entry in owner.entries.values()], key)
     if isinstance(owner, Items):
         m.use(key, "number", site)
         return _index(m, owner, key, site)
@@ -179,7 +198,11 @@ def _item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
         return found
     if isinstance(owner, Unknown):
         plain = isinstance(key, Const) and not owner.is_array
-        return owner.part(key.kind if plain else object())
+        part = owner.part(key.kind if plain else object())
+        is_telling = owner.recipe or owner.layout or (m.thorough and not plain)
+        if is_telling and part.recipe is None:
+            recipes.note(m, part, recipes.ITEM, site, owner, key)
+        return part
     if isinstance(owner, External | Class):
         return owner if isinstance(owner, Class) or owner.symbol else _typing_form(owner)
     return Unknown()
@@ -205,6 +228,8 @@ def _key_site(site: Site) -> Site:
 def _index(m: Machine, owner: Items, key: Value, site: Site) -> Value:
     if isinstance(key, Items) and key.form == SLICE:
         content = Items(owner.form, owner.items, None, site)
+        if owner.count is not None:
+            content.counting(recipes.sliced(owner.count, key.items))
         if owner.exact and all(isinstance(bound, Const) for bound in key.items):
             with suppress(TypeError, ValueError):
                 kept = owner.items[slice(*(b.value for b in key.items if isinstance(b, Const)))]
@@ -239,7 +264,7 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
             items = (*content.items[:index], value, *content.items[index + 1 :])
             return Items(content.form, items, content.length, content.origin)
         havoc.havoc(m, [value], site, may_change=False)
-        return Unknown("is a list that is changed by index")
+        return recipes.overwritten(Unknown() if isinstance(key, Items) else content)
 
     for target in options(owner):
         if isinstance(target, Mutable):
@@ -253,6 +278,7 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
             m.libraries.on_store_item(target, key, value, site)
         if isinstance(target, Unknown):
             target.parts.pop(key.kind, None)
+            recipes.note_change(m, target, resizes=string(key) is not None)
             havoc.havoc(m, [value], site, may_change=False)
 
 
@@ -328,7 +354,9 @@ def _changed(m: Machine, content: Value, name: str, arguments: Arguments, site: 
     if name == "extend":
         added = elements(m, arguments.at(0) or Unknown(), site)
     elif name not in ("append", "insert", "add"):
-        return Items(content.form, content.items, None, content.origin)
+        count = recipes.sum_of(content.count, _GROWTH.get(name))
+        return Items(content.form, content.items, None, content.origin).counting(count)
     known = name != "insert" and content.length is not None and added.length is not None
     length = (content.length or 0) + (added.length or 0) if known else None
-    return Items(content.form, (content.items + added.items)[:_MAX_ITEMS], length, content.origin)
+    longer = Items(content.form, (content.items + added.items)[:MAX_ITEMS], length, content.origin)
+    return longer.counting(recipes.sum_of(content.count, added.count))

@@ -60,6 +60,8 @@ class _Reach:
 
     def take(self, value: Value, depth: int, may_change: bool) -> None:
         for option in options(value):
+            if isinstance(option, Unknown):
+                option.is_written = True
             if isinstance(option, Const | Unknown) or (option, may_change) in self._seen:
                 continue
             self._seen.add((option, may_change))
@@ -169,7 +171,7 @@ def loosen(m: Machine, container: Mutable, *, removes: bool = False) -> None:
     def looser(content: Value) -> Value:
         if removes:
             return Unknown("is changed by code that is not followed")
-        if isinstance(content, Items) and content.length is not None:
+        if isinstance(content, Items) and content.count is not None:
             return Items(content.form, content.items, None, content.origin)
         if isinstance(content, Entries) and not content.open:
             return Entries(content.entries, True, content.origin)

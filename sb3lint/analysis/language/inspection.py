@@ -19,7 +19,7 @@ from sb3lint.analysis.domain.core import (
     truth_value,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import conditions
+from sb3lint.analysis.language import conditions, recipes
 from sb3lint.analysis.machine import Machine
 
 _CONCRETE = frozenset(
@@ -137,6 +137,8 @@ def length(m: Machine, value: Value, site: Site) -> Value:
         if isinstance(option, Bundle):
             size = len(option.parts)
         elif isinstance(option, Items):
+            if option.length is None and option.extent is not None:
+                return recipes.as_value(option.extent, site)
             size = option.length
         elif isinstance(option, Entries) and not option.open:
             size = len(option.entries)
@@ -144,6 +146,8 @@ def length(m: Machine, value: Value, site: Site) -> Value:
             return known
         if size is not None:
             return Const(size, site)
-        return option.part("len") if type(option) is Unknown else Unknown()
+        return (
+            option.part("len") if type(option) is Unknown and not option.is_resized else Unknown()
+        )
 
     return transform(m.content(value), measure)

@@ -10,7 +10,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import any_of
-from sb3lint.analysis.domain.code import Class, Function, Imported, Instance, Scope
+from sb3lint.analysis.domain.code import Arguments, Class, Function, Imported, Instance, Scope
 from sb3lint.analysis.domain.core import (
     NONE,
     Const,
@@ -26,9 +26,9 @@ from sb3lint.analysis.domain.core import (
     number,
     options,
 )
-from sb3lint.analysis.domain.sites import Loop, Pass
+from sb3lint.analysis.domain.sites import Loop, Pass, Site
 from sb3lint.analysis.domain.store import Mark, Path
-from sb3lint.analysis.language import assignment, conditions, containers, havoc
+from sb3lint.analysis.language import assignment, conditions, containers, counting, havoc
 from sb3lint.analysis.machine import Machine
 from sb3lint.sources.walk import walk
 
@@ -61,6 +61,9 @@ def _rejoin(m: Machine, mark: Mark, paths: list[Path]) -> None:
 
 def _passes(m: Machine, loop: Loop) -> Iterator[int]:
     """Count passes until one more would show nothing new, widening the state after each."""
+    if m.thorough:
+        yield from counting.passes(m, loop)
+        return
     deep = len(m.context.passes) >= _MAX_NESTING
     for index in range(_MAX_PASSES):
         mark, activity, pruned = m.store.mark(), m.activity, m.pruned
@@ -96,6 +99,8 @@ def _widen(m: Machine, mark: Mark) -> bool:
         after = owner.slots.get(key)
         if before is None or after is None or after is before or owner.serial > mark.serial:
             continue
+        if isinstance(after, Unknown):
+            after.forget_recipe()
         widened = _widened(before, after)
         if widened is not after:
             m.store.set(owner, key, widened)
@@ -119,7 +124,8 @@ def _widened(before: Value, after: Value) -> Value:
             return after if after.tracked else Unknown("changes in a loop")
         rising = start is None or max(known) >= start
         return Count(min(known)) if rising else Count(-math.inf)
-    if all(isinstance(v, Items) for v in values) and after.kind != before.kind:
+    is_counted = any(isinstance(v, Items) and v.extent is not None for v in values)
+    if all(isinstance(v, Items) for v in values) and (is_counted or after.kind != before.kind):
         lists = [v for v in values if isinstance(v, Items)]
         if lists[0].form != "tuple" or isinstance(before, Items):
             longest = max(lists, key=lambda items: len(items.items))
@@ -217,6 +223,9 @@ def _is_stuck(m: Machine, node: cst.While) -> bool:
 def _iterate(m: Machine, loop: Loop, items: Items, body: Callable[[Value], object]) -> None:
     """Run `body` for what `items` may hold."""
     loop.length = math.inf if items.form == "endless" else items.length
+    if m.thorough:
+        _iterate_thoroughly(m, loop, items, body)
+        return
     samples = items.items
     unrolled = items.exact and len(samples) <= _MAX_UNROLLED and items.form != "range"
     if items.length in (0, 1) or (
@@ -228,6 +237,20 @@ def _iterate(m: Machine, loop: Loop, items: Items, body: Callable[[Value], objec
         return
     for index in _passes(m, loop):
         _run_pass(m, loop, index, partial(body, m.store.live(_sample(items, index))))
+
+
+def _iterate_thoroughly(
+    m: Machine, loop: Loop, items: Items, body: Callable[[Value], object]
+) -> None:
+    loop.count = items.count
+    if (each := counting.unrolled(m, items)) is not None:
+        loop.runs = len(each)
+        for index, item in enumerate(each):
+            if m.alive:
+                _run_pass(m, loop, index, partial(body, m.store.live(item)))
+        return
+    for index in _passes(m, loop):
+        _run_pass(m, loop, index, partial(body, counting.any_item(m, items, index)))
 
 
 def _sample(items: Items, index: int) -> Value:
@@ -291,11 +314,18 @@ def comprehension(m: Machine, node: cst.BaseSimpleComp | cst.DictComp) -> Value:
     m.context = outer._replace(scope=scope)
     made: list[Value] = []
     lengths: list[int | None] = []
+    site = Site(node, outer)
+    is_dict = isinstance(node, cst.DictComp)
+    built = Mutable(Entries({}, False, site)) if is_dict else m.new_list([], 0, site)
+    is_built = m.thorough and not isinstance(node, cst.SetComp)
 
     def produce() -> None:
-        if isinstance(node, cst.DictComp):
-            m.evaluate(node.key)
+        key = m.evaluate(node.key) if isinstance(node, cst.DictComp) else None
         made.append(m.evaluate(node.value if isinstance(node, cst.DictComp) else node.elt))
+        if is_built and key is not None:
+            containers.store_item(m, built, key, made[-1], site)
+        elif is_built:
+            containers.method(m, built, "append", Arguments.of(site, made[-1]), site)
 
     def clause(current: cst.CompFor | None) -> None:
         if current is None:
@@ -320,7 +350,8 @@ def comprehension(m: Machine, node: cst.BaseSimpleComp | cst.DictComp) -> Value:
     clause(node.for_in)
     m.context = outer
     scope.finished = not scope.captured
-    site = m.site(node)
+    if is_built:
+        return built
     if isinstance(node, cst.DictComp):
         return Mutable(Entries({node: Entry(made[0], site)} if made else {}, True, site))
     length = lengths[0] if len(lengths) == 1 and not isinstance(node, cst.SetComp) else None

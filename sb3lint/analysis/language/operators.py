@@ -25,6 +25,7 @@ from sb3lint.analysis.domain.core import (
     Entries,
     Formula,
     Items,
+    Measure,
     Mutable,
     Text,
     Unknown,
@@ -37,7 +38,8 @@ from sb3lint.analysis.domain.core import (
     truth_value,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import conditions
+from sb3lint.analysis.domain.sizes import differ, is_at_least
+from sb3lint.analysis.language import conditions, recipes
 from sb3lint.analysis.machine import Machine
 
 _Operation = Callable[[Any, Any], Any]
@@ -83,7 +85,11 @@ def binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Valu
     if isinstance(left, Choice):
         other = right if right.tracked or not isinstance(right, Choice) else Unknown()
         return transform(left, lambda option: binary(m, name, option, other, site))
-    return transform(right, lambda option: _binary(m, name, left, option, site))
+    if isinstance(right, Choice):
+        return transform(right, lambda option: binary(m, name, left, option, site))
+    result = _binary(m, name, left, right, site)
+    is_new = isinstance(result, Unknown) and result.recipe is None
+    return recipes.note(m, result, name, site, left, right) if is_new else result
 
 
 def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
@@ -139,12 +145,14 @@ def _containers(name: str, left: Value, right: Value, site: Site) -> Value:
         exact = items.exact and length is not None and 0 < length <= _MAX_EXACT_ITEMS
         samples = items.items * (times if exact and times else 1) if length != 0 else ()
         result = Items(items.form, samples, length, site)
+        if items.count is not None and (times is None or times >= 0):
+            result.counting(items.count * recipes.size_of(other))
     elif name == "Add" and isinstance(other, Items):
         known = items.length is not None and other.length is not None
         length = (items.length or 0) + (other.length or 0) if known else None
         result = Items(
             items.form, (items.items + other.items)[: _MAX_EXACT_ITEMS * 4], length, site
-        )
+        ).counting(recipes.sum_of(items.count, other.count))
     elif name == "Add" and items is left and items.form == "tuple":
         result = Items("tuple", items.items, None, site)
     else:
@@ -166,7 +174,8 @@ def unary(m: Machine, node: cst.UnaryOperation) -> Value:
             return Const(-amount if name == "Minus" else amount, site)
         return conditions.computed_from([option])
 
-    return transform(value, apply)
+    result = transform(value, apply)
+    return recipes.note(m, result, name, site, value) if result is not value else result
 
 
 def comparison(m: Machine, node: cst.Comparison) -> Value:
@@ -182,6 +191,11 @@ def compare(m: Machine, name: str, *operands: Value, site: Site) -> Value:
     result = transform(
         left, lambda one: transform(right, lambda other: _compare(m, positive, one, other, site))
     )
+    is_computed = m.thorough and any(getattr(each, "recipe", None) for each in (left, right))
+    if is_computed and type(result) is Unknown and positive not in ("In", "Is"):
+        # NumPy answers with an array of flags, or with a flag of its own type.
+        answer = result if name == positive else conditions.computed_from([result])
+        return recipes.note(m, answer, recipes.COMPARISON, site, left, right)
     if name == positive or (result.tracked and not isinstance(result, Formula | Choice)):
         return result
     return conditions.as_boolean(m, result, site, negated=True)
@@ -209,6 +223,8 @@ def _decide(name: str, left: Value, right: Value) -> bool | None:
         with suppress(TypeError):
             return bool(_COMPARISONS[name](left.value, right.value))
         return None
+    if Measure in (type(left), type(right)) and all(map(_may_be_whole, (left, right))):
+        return _decide_sizes(name, left, right)
     if isinstance(left, Count) and (bound := number(right)) is not None:
         if left.at_least > bound:
             return name == "GreaterThan"
@@ -223,6 +239,18 @@ def _decide(name: str, left: Value, right: Value) -> bool | None:
     if name == "Is" and isinstance(left, Instance) and left is right:
         return True
     return None
+
+
+def _may_be_whole(value: Value) -> bool:
+    return isinstance(value, Unknown) or integer(value) is not None
+
+
+def _decide_sizes(name: str, left: Value, right: Value) -> bool | None:
+    one, other = recipes.size_of(left), recipes.size_of(right)
+    if name in ("Equal", "Is"):
+        return True if one == other else False if differ(one, other) else None
+    low, high = (one, other) if name == "LessThan" else (other, one)
+    return True if is_at_least(high, low + 1) else False if is_at_least(low, high) else None
 
 
 def _is_definite_class(value: Value) -> bool:

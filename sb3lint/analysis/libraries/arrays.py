@@ -1,4 +1,4 @@
-"""NumPy and torch, as far as they make arrays, add batch axes or draw random numbers."""
+"""Which calls of NumPy and torch make arrays, add batch axes or draw random numbers."""
 
 from __future__ import annotations
 
@@ -98,9 +98,6 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
         return operators.binary(m, operator, first, arguments.at(1) or Unknown(), site)
     if name in ("full", "ones"):
         filled = Array()
-        filled.shape = (
-            tuple(map(integer, first.items)) if isinstance(first, Items) and first.exact else None
-        )
         filled.numbers = (number(arguments.at(1)),) if name == "full" else (1,)
         return filled
     if name == "zeros":
@@ -138,7 +135,7 @@ def _converted(name: str, value: Value, arguments: Arguments, site: Site) -> Val
         parts = value.items if isinstance(value, Items) else (value,)
         array.about = frozenset(each for each in parts if isinstance(each, Flags))
     if name in _CONVERSIONS and isinstance(value, Items):
-        array.source, array.numbers = value, tuple(map(number, value.items))
+        array.numbers = tuple(map(number, value.items))
     return array
 
 
@@ -152,6 +149,7 @@ def with_batch_axis(value: Value, site: Site) -> Value:
 
 def _zeros(shape: Value, site: Site) -> Array:
     array = Array(origin=site)
+    array.numbers = (0,)
     if isinstance(shape, Items) and shape.items and shape.length != 1:
         array.zeros = shape.items[0]
     return array

@@ -6,11 +6,12 @@ from sb3lint.analysis.domain.library import Libraries
 from sb3lint.analysis.libraries.arrays import Arrays
 from sb3lint.analysis.libraries.relevance import RlFocus
 from sb3lint.analysis.libraries.rl import Reinforcement
+from sb3lint.analysis.libraries.shapes.library import Shapes
 from sb3lint.analysis.libraries.surface import Surface
 from sb3lint.analysis.machine import Machine
 
 
 def equip(m: Machine) -> None:
     """They are asked in this order."""
-    m.libraries = Libraries([Surface(m), Arrays(m), Reinforcement(m)])
+    m.libraries = Libraries([Surface(m), Shapes(m), Arrays(m), Reinforcement(m)])
     m.focus = RlFocus(m)

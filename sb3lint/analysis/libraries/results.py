@@ -8,7 +8,7 @@ from sb3lint.analysis.domain.choices import agreed
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Access
 from sb3lint.analysis.language import havoc
-from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, stepping
+from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, spaces, stepping
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Action,
@@ -137,7 +137,7 @@ def attribute(m: Machine, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Batch):
         return goals.attribute(m, owner, name, site)
     if isinstance(owner, Space):
-        return _of_space(owner, name, site)
+        return spaces.attribute(m, owner, name, site)
     if isinstance(owner, Flags) and name in ("get", "items", "keys"):
         m.use(owner, "mapping", site)
     if isinstance(owner, Info):
@@ -152,16 +152,6 @@ def attribute(m: Machine, owner: Value, name: str, site: Site) -> Value:
     return Unknown()
 
 
-def _of_space(space: Space, name: str, site: Site) -> Value:
-    if name == "shape" and space.facts.shape is not None:
-        sizes = tuple(Unknown() if size is None else Const(size) for size in space.facts.shape)
-        return Items("tuple", sizes, len(sizes), site)
-    if name == "spaces":
-        # It can be changed in place, so its keys are no longer known.
-        space.children = None
-    return Method(space, name) if name == "sample" else Unknown()
-
-
 def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Site) -> Value:
     """A method of a result, of a space or of a callback's `locals`."""
     if isinstance(receiver, Locals) and name == "get":
@@ -171,7 +161,10 @@ def call(m: Machine, receiver: Value, name: str, arguments: Arguments, site: Sit
     if isinstance(receiver, Batch):
         return goals.applied(receiver, name, arguments, 0)
     if isinstance(receiver, Space):
-        return Action(site, False, receiver) if receiver.is_for_actions else Array()
+        if receiver.is_for_actions and not m.thorough:
+            return Action(site, False, receiver)
+        drawn = spaces.sample(receiver, site)
+        return Array() if type(drawn) is Unknown else drawn
     if isinstance(receiver, Flags):
         if name in _FLAG_METHODS:
             return Flags(receiver.turn, receiver.true_when, batched=False)
@@ -207,6 +200,8 @@ def _note_index(m: Machine, key: Value, site: Site) -> None:
 def store_item(m: Machine, owner: Value, key: Value, site: Site) -> None:
     if isinstance(owner, Locals):
         m.memo["own local", string(key)] = True
+    elif isinstance(owner, Space):
+        owner.forget()
     elif owner.tracked:
         m.use(owner, "mapping" if isinstance(owner, Info) and string(key) else "other", site, key)
     elif isinstance(owner, Unknown):

@@ -1,25 +1,31 @@
-"""Spaces: as the project builds them, and as they come out of wrappers."""
+"""Spaces: as the project builds them, as envs have them, and what their attributes are."""
 
 from __future__ import annotations
 
 import copy
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.layouts import Form, Layout, unknown_layout
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes
+from sb3lint.analysis.domain.sizes import Dim, total
+from sb3lint.analysis.language import classes, recipes
+from sb3lint.analysis.libraries import wrapped_spaces
+from sb3lint.analysis.libraries.shapes import dtypes, layout_of
+from sb3lint.analysis.libraries.shapes.deriving import shape_in
+from sb3lint.analysis.libraries.shapes.library import array_like, shape_tuple
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Arguments,
     Array,
-    Const,
     Entries,
+    Entry,
     Env,
     External,
-    Instance,
     Items,
+    Method,
+    Mutable,
     Space,
     Unknown,
     Value,
@@ -27,9 +33,7 @@ from sb3lint.analysis.values import (
     integer,
     is_absent,
     number,
-    string,
 )
-from sb3lint.knowledge.envs import KEEPS_OBSERVATION_KIND, WRAPPER_SPACES
 from sb3lint.knowledge.schema import SpaceFacts, Symbol
 
 NAMES = ("observation_space", "action_space")
@@ -37,48 +41,68 @@ NAMES = ("observation_space", "action_space")
 
 def construct(symbol: Symbol, arguments: Arguments, site: Site) -> Space:
     """`arguments` are frozen, and by name."""
-    kind, first = symbol.name, arguments.first()
-    facts = SpaceFacts(kind)
-    children = None
+    kind = symbol.name
+    first = arguments.get(symbol.parameters[0]) if symbol.parameters else None
+    facts, layout, choices, children = SpaceFacts(kind), None, None, None
     if kind == "Box":
-        facts = _box(arguments)
+        low, high = _bound(arguments.get("low"), min), _bound(arguments.get("high"), max)
+        facts = SpaceFacts(kind, low=low, high=high)
+        layout = _box_shape(arguments)._replace(dtype=_dtype(arguments, "float32"))
     elif kind == "Discrete":
         start = 0 if arguments.lacks("start") else integer(arguments.get("start"))
-        facts = SpaceFacts(kind, shape=(), start=start)
+        facts, choices = SpaceFacts(kind, start=start), recipes.size_of(first)
+        layout = Layout((), dtype=_dtype(arguments, "int64"))
     elif kind == "MultiDiscrete":
         starts = _numbers(arguments.get("start")) or ()
-        offset = next((int(each) for each in starts if each), 0)
-        facts = SpaceFacts(kind, shape=_nested_shape(first), start=offset)
+        facts = SpaceFacts(kind, start=next((int(each) for each in starts if each), 0))
+        layout = _shape_of(first)._replace(dtype=_dtype(arguments, "int64"))
+        choices = _sum_of(first)
     elif kind == "MultiBinary":
-        facts = SpaceFacts(kind, shape=(integer(first),) if integer(first) else _shape(first))
+        layout = (shape_in(first) if first else unknown_layout())._replace(dtype="int8")
     elif kind == "Dict":
-        given = arguments.get("spaces")
-        if isinstance(given, Entries) and not given.open:
-            children = {str(key): entry.value for key, entry in given.entries.items()}
-        elif given is None and not arguments.open:
-            children = {key: entry.value for key, entry in arguments.keywords.items()}
-    return Space(facts, symbol.package, site, children)
+        if isinstance(first, Entries) and not first.open:
+            children = {str(key): entry.value for key, entry in first.entries.items()}
+        elif first is None and not arguments.open:
+            keywords = arguments.keywords.items()
+            children = {key: e.value for key, e in keywords if key not in ("seed", "sort_keys")}
+    return Space(facts, symbol.package, site, children, layout, choices)
 
 
-def _shape(value: Value | None) -> tuple[int | None, ...] | None:
-    return tuple(map(integer, value.items)) if isinstance(value, Items) and value.exact else None
+def _dtype(arguments: Arguments, default: str) -> str | None:
+    return default if arguments.lacks("dtype") else dtypes.named(arguments.get("dtype"))
 
 
-def _nested_shape(value: Value | None) -> tuple[int | None, ...] | None:
-    if isinstance(value, Array) and value.source is None:
-        return value.shape
-    if isinstance(value, Array):
-        value = value.source
-    if not (isinstance(value, Items) and value.items):
+def _shape_of(value: Value | None) -> Layout:
+    found = layout_of(value) if value else unknown_layout()
+    return Layout(found.dims, found.rest, length=found.length)
+
+
+def _box_shape(arguments: Arguments) -> Layout:
+    shape = arguments.get("shape")
+    if shape is not None and not is_absent(shape):
+        return shape_in(shape)
+    if arguments.open:
+        return unknown_layout()
+    bounds = [_shape_of(arguments.get(name)) for name in ("low", "high")]
+    arrays = [each for each in bounds if each.rank != 0]
+    return max(arrays, key=lambda each: (bool(each.rank), len(each.dims)), default=Layout((1,)))
+
+
+def _sum_of(counts: Value | None) -> Dim | None:
+    if isinstance(counts, Array) and counts.recipe and counts.recipe.name == "numpy.array":
+        counts = next(iter(counts.recipe.operands), None)
+    if not isinstance(counts, Items) or any(layout_of(each).dims for each in counts.items):
         return None
-    if isinstance(value.items[0], Items):
-        return (value.length, value.items[0].length)
-    return (value.length,) if isinstance(value.items[0], Const) else None
+    sizes = list(map(recipes.size_of, counts.items))
+    if counts.exact:
+        return total(sizes)
+    is_repeated = len(set(sizes)) == 1 and isinstance(sizes[0], int)
+    return counts.count * sizes[0] if is_repeated and counts.count is not None else None
 
 
 def _numbers(value: Value | None) -> tuple[float | None, ...] | None:
     if isinstance(value, Array):
-        return value.numbers
+        return None if value.is_written else value.numbers
     if isinstance(value, Items):
         return tuple(map(number, value.items))
     return None if number(value) is None else (number(value),)
@@ -91,22 +115,6 @@ def _bound(value: Value | None, pick: Callable[[list[float]], float]) -> float |
     return extreme if extreme is not None and (None not in numbers or math.isinf(extreme)) else None
 
 
-def _box(arguments: Arguments) -> SpaceFacts:
-    low, high, dtype = arguments.get("low"), arguments.get("high"), arguments.get("dtype")
-    shape = _shape(arguments.get("shape"))
-    if is_absent(arguments.get("shape")) and not arguments.open:
-        shape = _nested_shape(low) or _nested_shape(high)
-    name = dtype.name.rpartition(".")[2] if isinstance(dtype, External) else string(dtype)
-    if arguments.lacks("dtype"):
-        name = "float32"
-    return SpaceFacts("Box", shape, name, _bound(low, min), _bound(high, max))
-
-
-def _from_facts(facts: SpaceFacts, package: str | None) -> Space:
-    children = {name: _from_facts(child, package) for name, child in facts.children}
-    return Space(facts, package, None, children or None)
-
-
 def of(m: Machine, env: Value, name: str, site: Site) -> Value:
     """An env's `observation_space` or `action_space`."""
     unknown = Unknown("is a space that is not known")
@@ -115,20 +123,27 @@ def of(m: Machine, env: Value, name: str, site: Site) -> Value:
     own = classes.member(m, env, name, site)
     if own is not None:
         return unknown if isinstance(own, Space) and not own.facts.kind else own
-    if env.cls is not None and (env.cls.is_dynamic or env.cls.declares(name)):
+    cls = env.cls
+    if cls is not None and (cls.is_dynamic or cls.declares(name) or cls.declares(f"_{name}")):
         return unknown
     if env.inner is not None:
-        return transform(of(m, env.inner, name, site), lambda s: _through(env, name, s) or unknown)
+        inside = of(m, env.inner, name, site)
+        return transform(inside, lambda each: wrapped_spaces.through(m, env, name, each) or unknown)
     if isinstance(env, VecEnv):
         return of(m, env.envs[0], name, site) if env.envs else unknown
+    return stock(env, name) or unknown
+
+
+def stock(env: Env, name: str) -> Space | None:
+    """The space that a library's own env has, unless its arguments may change it."""
     facts = getattr(env.facts, name, None)
     given = env.arguments or Arguments(open=True)
     if facts is None or env.facts is None:
-        return unknown
+        return None
     changed = env.facts.space_keywords and (
         given.open or any(key in given.keywords for key in env.facts.space_keywords)
     )
-    return unknown if changed else _from_facts(facts, env.package)
+    return None if changed else Space.described(facts, env.package)
 
 
 def read_as(space: Value, name: str) -> Value:
@@ -136,25 +151,41 @@ def read_as(space: Value, name: str) -> Value:
     if name != "action_space":
         return space
     found = copy.copy(space) if isinstance(space, Space) else Space(SpaceFacts(""), None, None)
-    found.is_for_actions = True
+    found.is_for_actions, found.original = True, space if isinstance(space, Space) else None
     return found
 
 
-def _through(wrapper: Instance, name: str, space: Value) -> Value | None:
-    """What a wrapper that does not assign the space makes of the one inside."""
-    symbol = wrapper.symbol
-    abstract = wrapper.cls is not None and symbol is not None and symbol.name.endswith("Wrapper")
-    if getattr(wrapper, "made", False) or (abstract and not wrapper.is_a("AtariWrapper")):
-        return space
-    if symbol is None or symbol.name not in WRAPPER_SPACES:
-        return None
-    effect = WRAPPER_SPACES[symbol.name][NAMES.index(name)]
-    if effect == "same":
-        return space
-    if effect != "unknown":
-        return Space(SpaceFacts("Box", (None,) if effect == "flat" else None), None, None)
-    if symbol.name not in KEEPS_OBSERVATION_KIND or not isinstance(space, Space):
-        return None
-    shape = space.facts.shape and (None,) * len(space.facts.shape)
-    blurred = replace(space.facts, shape=shape, dtype=None, low=None, high=None)
-    return Space(blurred, space.package, space.origin, space.children)
+def attribute(m: Machine, space: Space, name: str, site: Site) -> Value:
+    layout, kind = space.layout, space.facts.kind
+    if name == "shape" and layout is not None:
+        return shape_tuple(layout, site) or array_like(layout, site).part("shape")
+    if name == "n" and kind == "Discrete" and space.choices is not None:
+        return recipes.as_value(space.choices, site)
+    if name in ("low", "high") and layout is not None:
+        return array_like(layout._replace(form="array"), site)
+    if name == "dtype" and layout is not None and layout.dtype is not None:
+        return External(f"numpy.{layout.dtype}", None)
+    if name == "spaces":
+        # It can be changed in place, so its keys are no longer known.
+        if space.children is not None and m.thorough:
+            space.parts = _as_dict(space, site, lambda child: child)
+        space.children = None
+        return space.parts or Unknown()
+    if name in ("items", "keys", "values") and space.children is not None and m.thorough:
+        return Method(_as_dict(space, site, lambda child: child), name)
+    return Method(space, name) if name == "sample" else Unknown()
+
+
+def _as_dict(space: Space, site: Site, convert: Callable[[Value], Value]) -> Mutable:
+    entries = {key: Entry(convert(child), site) for key, child in (space.children or {}).items()}
+    return Mutable(Entries(entries, False, site))
+
+
+def sample(space: Value, site: Site) -> Value:
+    """Something that lies in the space."""
+    if isinstance(space, Space) and space.children is not None and space.facts.kind == "Dict":
+        return _as_dict(space, site, lambda child: sample(child, site))
+    if not isinstance(space, Space) or space.layout is None:
+        return Unknown("comes from a space that is not known", site)
+    form: Form = "scalar" if space.facts.kind == "Discrete" else "array"
+    return array_like(space.layout._replace(form=form), site, "comes from a space")

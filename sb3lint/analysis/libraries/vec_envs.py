@@ -182,6 +182,9 @@ def make_vec_env(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -
     env = envs.wrap_in(m, "stable_baselines3.Monitor", env, site)
     if symbol.name == "make_atari_env":
         env = envs.wrap_in(m, "stable_baselines3.AtariWrapper", env, site)
+        for each in options(env):
+            if isinstance(each, Env):
+                each.arguments = keywords_in(m, arguments, "wrapper_kwargs")
     elif not is_absent(wrapper := arguments.get("wrapper_class")) and wrapper is not None:
         extra = keywords_in(m, arguments, "wrapper_kwargs")
         env = m.call(wrapper, Arguments([Entry(env, site)], extra.keywords, extra.open), site)

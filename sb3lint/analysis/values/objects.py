@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from sb3lint.analysis.domain.code import Class, External, Instance
 from sb3lint.analysis.domain.core import Const, Unknown, Value
+from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.sizes import Dim, some_length
 from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.schema import AlgorithmFacts, EnvFacts, SpaceFacts, Symbol
 
@@ -22,6 +24,10 @@ _E = TypeVar("_E", bound=Instance)
 class Space(Value):
     is_for_actions = False
     """It was read as an env's `action_space`."""
+    original: Space | None = None
+    """The space that it was read from, as such."""
+    parts: Value | None = None
+    """The `spaces` of a Dict, once they have been read."""
 
     def __init__(
         self,
@@ -29,8 +35,17 @@ class Space(Value):
         package: str | None,
         origin: Site | None,
         children: Mapping[str, Value] | None = None,
+        layout: Layout | None = None,
+        choices: Dim | None = None,
     ) -> None:
+        if layout is not None:
+            known = tuple(each if isinstance(each, int) else None for each in layout.dims)
+            facts = replace(facts, shape=None if layout.rank is None else known, dtype=layout.dtype)
         self.facts = facts
+        self.layout = layout
+        """Of what lies in it."""
+        self.choices = choices
+        """A Discrete's `n`, or the sum of a MultiDiscrete's."""
         self.package = package
         self.origin = origin
         self.children = children
@@ -41,6 +56,22 @@ class Space(Value):
     @property
     def kind(self) -> object:
         return (Space, self.facts.kind)
+
+    @staticmethod
+    def described(facts: SpaceFacts, package: str | None = None) -> Space:
+        children = {name: Space.described(child, package) for name, child in facts.children}
+        layout = None
+        if facts.shape is not None:
+            dims = tuple(some_length() if each is None else each for each in facts.shape)
+            layout = Layout(dims, dtype=facts.dtype)
+        return Space(facts, package, None, children or None, layout, facts.choices)
+
+    def forget(self) -> None:
+        """It is changed in place, so only its kind is known."""
+        self.facts = SpaceFacts(self.facts.kind)
+        self.children = self.layout = self.choices = self.parts = None
+        if self.original is not None:
+            self.original.forget()
 
 
 class Protocol(NamedTuple):

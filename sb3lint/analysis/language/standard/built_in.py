@@ -27,8 +27,10 @@ from sb3lint.analysis.language import (
     attributes,
     conditions,
     containers,
+    counting,
     havoc,
     inspection,
+    recipes,
 )
 from sb3lint.analysis.language.standard.table import FUNCTIONS, Behaviour, first, models
 from sb3lint.analysis.machine import Machine
@@ -171,8 +173,13 @@ def _range(m: Machine, arguments: Arguments, site: Site) -> Value:
     with suppress(TypeError, ValueError, OverflowError):
         length = len(range(*bounds))  # type: ignore[arg-type]
     if start is None or stride is None or stride < 0:
-        return Items("range", (Unknown("changes in a loop"),), length, site)
-    return Items("range", (Const(start, site), Count(start + stride))[:length], length, site)
+        found = Items("range", (Unknown("changes in a loop"),), length, site)
+    else:
+        found = Items("range", (Const(start, site), Count(start + stride))[:length], length, site)
+    if length is None and len(bounds) in (1, 2) and not arguments.open:
+        *lower, upper = (recipes.size_of(entry.value) for entry in arguments.positional)
+        found.counting(upper - sum(lower))
+    return found
 
 
 @models("itertools.count")
@@ -185,6 +192,7 @@ def _count(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _enumerate(m: Machine, arguments: Arguments, site: Site) -> Value:
     inner = containers.elements(m, first(arguments), site)
     start = integer(arguments.at(1) or arguments.get("start") or Const(0))
+    inner = counting.blurred(m, inner)
     samples = inner.items if inner.exact else ((inner.items or (Unknown(),)) * 2)[:2]
 
     def position(index: int) -> Value:
@@ -197,7 +205,8 @@ def _enumerate(m: Machine, arguments: Arguments, site: Site) -> Value:
         return Items("tuple", (position(index), Unknown() if vague else sample), 2)
 
     pairs = tuple(pair(index, sample) for index, sample in enumerate(samples))
-    return Items("enumerate", pairs, inner.length if inner.exact or inner.length != 2 else None)
+    length = inner.length if inner.exact or inner.length != 2 else None
+    return Items("enumerate", pairs, length).counting(inner.count)
 
 
 @models("zip")
@@ -206,9 +215,12 @@ def _zip(m: Machine, arguments: Arguments, site: Site) -> Value:
     if not columns or arguments.open:
         return Unknown()
     exact = all(column.exact and column.form != "range" for column in columns)
+    columns = columns if exact else [counting.blurred(m, each, always=True) for each in columns]
     rows = zip(*(c.items if exact else c.items[-1:] or (Unknown(),) for c in columns), strict=False)
     items = tuple(Items("tuple", row, len(row)) for row in rows)
-    return Items("iterator", items, len(items) if exact else None, site)
+    counts = {column.count for column in columns}
+    found = Items("iterator", items, len(items) if exact else None, site)
+    return found.counting(counts.pop() if len(counts) == 1 else None)
 
 
 @models("list")
@@ -218,7 +230,7 @@ def _list(m: Machine, arguments: Arguments, site: Site) -> Value:
     inner = containers.elements(m, first(arguments), site)
     if inner.form == "range":
         return m.new_list([Count(0)], None if inner.length == 1 else inner.length, site)
-    return m.new_list(inner.items, inner.length, site)
+    return Mutable(Items("list", inner.items, inner.length, site).counting(inner.count))
 
 
 @models("tuple")
@@ -235,7 +247,8 @@ def _tuple(m: Machine, arguments: Arguments, site: Site) -> Value:
 @models("sorted", "reversed")
 def _reordered(m: Machine, arguments: Arguments, site: Site) -> Value:
     inner = containers.elements(m, first(arguments), site)
-    return m.new_list(inner.items, inner.length if inner.length == 1 else None, site)
+    length = inner.length if inner.length == 1 else None
+    return Mutable(Items("list", inner.items, length, site).counting(inner.count))
 
 
 @models("dict", "collections.OrderedDict")
