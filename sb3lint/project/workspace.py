@@ -23,8 +23,8 @@ from sb3lint.project.manifests import Manifests, list_manifests
 from sb3lint.project.roots import Roots, ancestors
 from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
-from sb3lint.project.witnesses import Kind, Witness
 from sb3lint.project.shelf import Shelf
+from sb3lint.project.witnesses import Kind, Witness
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
