@@ -29,14 +29,19 @@ class Stack:
         return "\n".join((self.python, *self.installs))
 
 
+# Newer packaging tools reject gym 0.21's metadata.
+GYM_21 = (
+    "pip==23.2.1 setuptools==65.5.0 wheel==0.38.4 numpy<2",
+    "--no-build-isolation gym==0.21.0",
+)
 STACKS = {
+    "gym-0.21": Stack("3.11", GYM_21),
+    "gym-0.23": Stack("3.11", ("gym==0.23.1 pygame-ce numpy<2",)),
     "sb3-1.8": Stack(
         "3.11",
         (
             "torch==2.13.0",
-            # Newer packaging tools reject gym 0.21's metadata.
-            "pip==23.2.1 setuptools==65.5.0 wheel==0.38.4 numpy<2",
-            "--no-build-isolation gym==0.21.0",
+            *GYM_21,
             "stable-baselines3==1.8.0 sb3-contrib==1.8.0 gymnasium==0.28.1 numpy<2",
         ),
     ),
@@ -106,7 +111,9 @@ def build(stack: Stack, folder: Path, offered: list[str]) -> Path:
 
 
 def prove(name: str, python: Path) -> bool:
-    command = [sys.executable, "-m", "pytest", "tests/rules", "tests/migrate"]
+    # Plain gym is there only to hold migrated programs to what they did.
+    folders = ["tests/migrate"] if name.startswith("gym-") else ["tests/rules", "tests/migrate"]
+    command = [sys.executable, "-m", "pytest", *folders]
     return subprocess.call([*command, f"--stack={name}", f"--stack-python={python}"], cwd=ROOT) == 0
 
 

@@ -9,7 +9,7 @@ def pytest_addoption(parser):
     group = parser.getgroup("sb3lint")
     group.addoption(
         "--stack",
-        choices=("sb3-1.8", "sb3-2.3", "sb2"),
+        choices=("sb3-1.8", "sb3-2.3", "sb2", "gym-0.21", "gym-0.23"),
         help="run the programs written for this old stack, instead of the current one's",
     )
     group.addoption("--stack-python", metavar="PATH", help="the Python that has that stack")

@@ -31,6 +31,7 @@ def migrate(invocation: Invocation) -> int:
         _read(invocation),
         lambda document: invocation.configuration.for_file(str(document.path)).settings,
         [path for path in paths if path.is_dir()],
+        invocation.configuration.is_excluded,
     )
     names = Report((), lambda _: None, invocation.base, 0)
 

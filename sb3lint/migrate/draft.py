@@ -46,6 +46,7 @@ class Draft:
         self.made: dict[Path, Counter[str]] = defaultdict(Counter)
         self._pending: dict[Path, list[_Change]] = defaultdict(list)
         self._notes: list[tuple[Document, Span, str, bool]] = []
+        self._placed: set[Note] = set()
 
     def owns(self, document: Document) -> bool:
         return self.documents.get(document.path) is document
@@ -74,6 +75,10 @@ class Draft:
         if self.owns(document):
             self._notes.append((document, _span(document, at), message, False))
 
+    def add(self, note: Note) -> None:
+        """About a file that holds no code."""
+        self._placed.add(note)
+
     def commit(self, *, will_retry: bool = False) -> bool:
         """Make the pending changes, and say whether any file changed."""
         pending, self._pending = self._pending, defaultdict(list)
@@ -91,7 +96,7 @@ class Draft:
         return changed
 
     def notes(self) -> list[Note]:
-        found = set()
+        found = set(self._placed)
         for document, span, message, blocking in self._notes:
             final = self.documents.get(document.path, document)
             line = _moved(document, final, span)

@@ -29,6 +29,7 @@ from sb3lint.analysis.values import (
 )
 from sb3lint.migrate.era import Era
 from sb3lint.migrate.survey import Survey, method_name
+from sb3lint.migrate.time_limit import TimeLimitKey
 from sb3lint.sources.document import Document
 
 
@@ -66,6 +67,7 @@ class Envs:
     def __init__(self, survey: Survey, era: Era) -> None:
         self.survey = survey
         self.era = era
+        self.time_limit_key = TimeLimitKey(survey)
         made: list[Setup | Load] = [*survey.events(Setup), *survey.events(Load)]
         self._sb2_models = {each.site.node for each in made if each.model.is_sb2}
         self._returned: dict[cst.CSTNode, list[Value]] = {}
@@ -139,16 +141,11 @@ class Envs:
     def _stands_for(self, value: Value) -> list[Value]:
         if isinstance(value, Super):
             return [value.receiver]
-        if isinstance(value, Unknown) and value.origin and value.whole is None:
-            node = value.origin.node
-            if node in self._sb2_models:
-                # SB2 vectorized a model's env for some algorithms. SB3 does for all.
-                return [presumed.vec_env(value.origin)]
-            if isinstance(node, cst.Attribute) and node.attr.value == "env":
-                # `gym.make(...).env`, the usual way to shed the time limit.
-                made = [each for each in self.survey.values_at(node) if isinstance(each, Env)]
-                return [*made] or [value]
-        return [value]
+        is_whole = isinstance(value, Unknown) and value.whole is None
+        if is_whole and value.origin and value.origin.node in self._sb2_models:
+            # SB2 vectorized a model's env for some algorithms. SB3 does for all.
+            return [presumed.vec_env(value.origin)]
+        return [*shed(self.survey, value)[0]] or [value]
 
     def receiver(self, call: cst.Call) -> Receiver:
         kinds = {self._kind(each) for each in self.owners(call)}
@@ -200,6 +197,18 @@ class Envs:
             and method_name(node) == method
             and self.receiver(node) is Receiver.SINGLE
         )
+
+
+def shed(survey: Survey, value: Value) -> tuple[list[Env], int]:
+    """For `gym.make(...).env`, the usual way to lose the time limit: the envs, and the `.env`s."""
+    depth = 1
+    while isinstance(value, Unknown) and value.whole is not None and value.member == "env":
+        value, depth = value.whole, depth + 1
+    is_whole = isinstance(value, Unknown) and value.whole is None
+    node = value.origin.node if is_whole and value.origin else None
+    if not isinstance(node, cst.Attribute) or node.attr.value != "env":
+        return [], 0
+    return [each for each in survey.values_at(node) if isinstance(each, Env) and each.made], depth
 
 
 def is_gymnasium(cls: Class) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import libcst as cst
 
@@ -32,10 +33,28 @@ class Era:
             return False
         if leaning := self._leaning.get(document):
             return leaning < 0
+        pinned = self.pinned_gym(document.path)
+        return pinned < (0, 26) if pinned else sum(self._leaning.values()) <= 0
+
+    def is_surely_old(self, document: Document) -> bool:
+        """Something speaks for it, and nothing against it."""
+        pinned = self.pinned_gym(document.path)
+        leaning = self._leaning.get(document) or sum(self._leaning.values())
+        return self.uses_old_library and (
+            pinned < (0, 26) and leaning <= 0 if pinned else leaning < 0
+        )
+
+    def is_left_behind(self, document: Document) -> bool:
+        """Its own steps take four values, whatever the rest of the project has moved on to."""
+        return self._leaning.get(document, 0) < 0
+
+    def pinned_gym(self, path: Path) -> tuple[int, ...] | None:
+        document = self._view.draft.originals.get(path)
+        if document is None:
+            return None
         gym = self._view.project(document, self._settings(document)).versions.gym
-        if gym.declared and not gym.assumed and gym.source != "installed":
-            return gym.version < (0, 26)
-        return sum(self._leaning.values()) <= 0
+        is_settled = gym.declared and not gym.assumed and gym.source != "installed"
+        return gym.version if is_settled else None
 
     def settings(self, document: Document) -> Settings:
         """Those under which the file ran."""

@@ -14,7 +14,7 @@ from sb3lint.migrate.callers import flag_names, unpacked_into
 from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.limits import Limits, alternatives, writes
 from sb3lint.migrate.survey import literal, method_name, nodes, reads
-from sb3lint.migrate.time_limit import TIME_LIMIT_KEY, port_time_limit_reads
+from sb3lint.migrate.time_limit import TIME_LIMIT_KEY
 from sb3lint.sources.walk import walk
 
 Returned = tuple[cst.Return, cst.BaseExpression, cst.BaseExpression]
@@ -220,7 +220,7 @@ class Flags:
             value = self._value(target, statement)
             if whole := self._inner_step(target, statement):
                 editor.replace(target, ", ".join(both))
-                port_time_limit_reads(editor, whole.elements[3].value, both[1])
+                self._envs.time_limit_key.port_reads(editor, whole, *both)
                 self.unpackings.add(whole)
                 may_be_set.update(both)
             elif value is None:
@@ -280,7 +280,7 @@ class Flags:
             if whole := self._inner_step(target, statement):
                 editor.replace(target, f"{self._terminated}, {truncated}")
                 editor.insert_after(statement, f"{name} = {self._terminated} or {truncated}")
-                port_time_limit_reads(editor, whole.elements[3].value, truncated)
+                self._envs.time_limit_key.port_reads(editor, whole, self._terminated, truncated)
                 self.unpackings.add(whole)
             elif value is not None and (limits := self._reasons(statement, value)[1]):
                 editor.insert_after(statement, f"{truncated} = {self._either(limits, truncated)}")

@@ -44,8 +44,10 @@ def writes(function: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, cst.CSTNode]]:
 class Limits:
     """A step limit compares a fixed bound with an attribute that every step moves alike."""
 
-    def __init__(self, step: Member) -> None:
+    def __init__(self, step: Member, *, is_blind: bool = False) -> None:
+        """One that `is_blind` takes nothing for a step limit."""
         self._step = step
+        self._is_blind = is_blind
         self._self = step.function.positional[0].name.value if step.function.positional else ""
         self._writes: dict[str, list[cst.CSTNode]] = {}
         for function in self._reached():
@@ -57,6 +59,8 @@ class Limits:
 
     def holds(self, node: cst.BaseExpression, depth: int = 0) -> bool:
         """Whether the expression is true exactly when a step limit is reached."""
+        if self._is_blind:
+            return False
         if len(parts := alternatives(node)) > 1 or parts[0] is not node:
             return all(self.holds(part, depth) for part in parts)
         if isinstance(node, cst.Comparison) and len(node.comparisons) == 1:

@@ -7,10 +7,12 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Handover, Setup
 from sb3lint.analysis.values import options, pattern, string
+from sb3lint.findings import Span
 from sb3lint.fixes import importing
 from sb3lint.knowledge.envs import ENV_IDS, is_atari
+from sb3lint.knowledge.history import REMOVED_IDS
 from sb3lint.migrate.envs import Envs
-from sb3lint.migrate.survey import literal, nodes, packages
+from sb3lint.migrate.survey import Survey, View, literal, nodes, packages
 
 _ONLY_FOR_OLD_GYM = {
     "gym_super_mario_bros": "",
@@ -49,15 +51,9 @@ def _report_packages(envs: Envs) -> None:
                 view.draft.decide(document, mentions[0], f"`{name}` is written for old gym: {way}")
 
 
-def _check_ids(envs: Envs) -> None:
-    survey, draft = envs.survey, envs.survey.draft
-    asked = [
-        (event.site, value)
-        for event in survey.events(Call)
-        if event.symbol.name in _OLD_MAKERS and event.symbol.package != "gymnasium"
-        for value in options(event.arguments.get("id") or event.arguments.get("env_id"))
-    ]
-    asked += [(e.site, v) for e in survey.events(Setup) for v in options(e.arguments.get("env"))]
+def registered_ids(survey: Survey) -> set[str | None]:
+    """The project's own. Other strings of its `register` calls are among them."""
+    draft = survey.draft
     registered = {
         literal(text)
         for document in draft.documents.values()
@@ -69,11 +65,24 @@ def _check_ids(envs: Envs) -> None:
     registered |= {
         string(e.arguments.get("id")) for e in survey.events(Call) if e.symbol.name == "register"
     }
+    return registered
+
+
+def _check_ids(envs: Envs) -> None:
+    survey, draft = envs.survey, envs.survey.draft
+    asked = [
+        (event.site, value)
+        for event in survey.events(Call)
+        if event.symbol.name in _OLD_MAKERS and event.symbol.package != "gymnasium"
+        for value in options(event.arguments.get("id") or event.arguments.get("env_id"))
+    ]
+    asked += [(e.site, v) for e in survey.events(Setup) for v in options(e.arguments.get("env"))]
+    registered = registered_ids(survey)
     with_ale = set()
     for site, value in asked:
         name, document = string(value), site.document
         name = pattern(value) if pattern(value).startswith("ALE/") else name
-        if name is None or name.rpartition(":")[2] in (*ENV_IDS, *registered):
+        if name is None or name.rpartition(":")[2] in (*ENV_IDS, *REMOVED_IDS, *registered):
             continue
         is_old = envs.era.is_old(document) or "gymnasium" not in packages(document)
         if is_atari(name):
@@ -100,14 +109,22 @@ def _report_classes(envs: Envs) -> None:
         if cls.symbol is not None and cls.symbol.key == "gym.MujocoEnv":
             message = "Gymnasium's `MujocoEnv` runs on `mujoco`, and needs an `observation_space`"
             draft.decide(cls.origin.document, cls.node.name, message)
-        document = cls.origin.document
-        if any(each.cls is cls for each in (*envs.steps.values(), *envs.resets.values())):
-            project = survey.view.project(document)
-            for path in project.files_mentioning(cls.name, "import"):
-                if path not in draft.documents and (other := project.document(path)):
-                    uses = [n for n in nodes(other, cst.Name) if n.value == cls.name]
-                    if uses:
-                        message = (
-                            f"This file uses `{cls.name}`, which was migrated: name it as well"
-                        )
-                        draft.decide(other, uses[0], message)
+
+
+def report_left_out(view: View, envs: Envs) -> None:
+    """The files that import a migrated one, and that git ignores or nobody named."""
+    draft, told = view.draft, set()
+    classes = {each.cls.name for each in (*envs.steps.values(), *envs.resets.values())}
+    for path, document in draft.documents.items():
+        for other in view.users(document) if document is not draft.originals[path] else ():
+            if other.path in draft.documents or other.path in told:
+                continue
+            told.add(other.path)
+            names = nodes(other, cst.Name)
+            module = path.parent.name if path.stem == "__init__" else path.stem
+            uses = [each for each in names if each.value in classes]
+            uses += [each for each in names if each.value == module]
+            what = uses[0].value if uses else module
+            at = uses[0] if uses else Span(next(iter(other.blocks), None), 1, 1, 1, 1)
+            message = f"This file uses `{what}`, which was migrated, but was left out: name it too"
+            draft.decide(other, at, message)

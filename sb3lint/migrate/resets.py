@@ -19,15 +19,24 @@ def port(envs: Envs) -> None:
         with envs.survey.draft.change(reset.document, reset.node, "`reset` methods") as editor:
             inner = _inner_resets(envs, reset)
             _take_seed(envs, editor, reset, inner)
-            if not envs.gives_pair(reset):
+            if switch := _info_switch(reset):
+                editor.replace(switch, "True")
+            elif not envs.gives_pair(reset):
                 _return_pair(envs, editor, reset, inner)
+
+
+def _info_switch(reset: Member) -> cst.BaseExpression | None:
+    """The default of a `return_info` that it heeds, as gym 0.22 to 0.25 asked of it."""
+    is_heeded = reads(reset.document, "return_info", reset.node)
+    named = (each for each in syntax.parameters(reset.node) if each.name.value == "return_info")
+    return next((each.default for each in named), None) if is_heeded else None
 
 
 def passed_on(envs: Envs) -> set[cst.CSTNode]:
     """The inner calls of `reset` whose pair a ported `reset` hands to its own caller."""
     found: set[cst.CSTNode] = set()
     for reset in envs.resets.values():
-        if not envs.gives_pair(reset):
+        if not envs.gives_pair(reset) and not _info_switch(reset):
             inner = _inner_resets(envs, reset)
             kept = _inner_reset_to_keep(reset, inner)
             values = [each.value for each in (*syntax.returns(reset.node), kept) if each]

@@ -6,12 +6,13 @@ from contextlib import suppress
 
 import libcst as cst
 
-from sb3lint.analysis.events import Access, Predict
+from sb3lint.analysis.events import Predict
 from sb3lint.analysis.values import Env, VecEnv, is_none
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Finding
 from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.migrate import sb2
+from sb3lint.migrate.env_ids import NEWEST_VERSION
 from sb3lint.migrate.survey import Survey
 from sb3lint.rules import placement, running
 from sb3lint.rules.base import Report
@@ -22,8 +23,6 @@ _FIXED = {
     "SB101": "`step` calls",
     "SB102": "`reset` calls",
     "SB103": "`render_mode`",
-    "SB104": "`seed` calls",
-    "SB107": "attributes behind wrappers",
     "SB110": "`render_mode`",
     "SB309": "actions used as keys",
     "SB405": "renamed keywords",
@@ -39,7 +38,7 @@ _FIXED = {
 _CHANGES_BEHAVIOUR = {
     "SB304": "The LSTM's state is now carried from step to step; before, it was dropped",
     "SB406": "SB3 has no shared layers: the policy and the value network each get their own",
-    "SB702": "This was replaced by its newest version, which may behave differently",
+    "SB702": NEWEST_VERSION,
 }
 _REPORTED = ("SB1", "SB203", "SB204", "SB205", "SB304", "SB305", "SB306", "SB4", "SB5", "SB7")
 
@@ -68,9 +67,6 @@ def _is_wanted(survey: Survey, code: str, report: Report) -> bool:
     if not survey.draft.owns(document) or _is_disputed(survey, report):
         return False
     if Doubt.NO_HARM_SHOWN in report.doubts:
-        return False
-    # A write through a wrapper never reached the env, in old gym either.
-    if code == "SB107" and isinstance(event, Access) and event.written is not None:
         return False
     # An SB3 script that drops the state has a mistake of its own, which is not for this to mend.
     if code in ("SB304", "SB305") and not any(sb2.TITLE in m for m in survey.draft.made.values()):

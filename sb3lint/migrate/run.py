@@ -12,6 +12,7 @@ from pathlib import Path
 from sb3lint.knowledge.history import NEWEST
 from sb3lint.migrate import (
     callers,
+    env_ids,
     evaluation,
     imports,
     leftovers,
@@ -21,6 +22,7 @@ from sb3lint.migrate import (
     seeds,
     steps,
 )
+from sb3lint.migrate.attributes import Attributes
 from sb3lint.migrate.draft import Draft, Note
 from sb3lint.migrate.envs import Envs
 from sb3lint.migrate.era import Era
@@ -55,15 +57,17 @@ def migrate(
     documents: Sequence[Document],
     settings: Callable[[Document], Settings],
     folders: Sequence[Path] = (),
+    is_excluded: Callable[[Path], bool] = lambda _: False,
 ) -> Migration:
     """Port these files together. Each of `folders` is a project's root, unless it lies in one."""
-    return run_deep(_migrate, documents, settings, folders)
+    return run_deep(_migrate, documents, settings, folders, is_excluded)
 
 
 def _migrate(
     documents: Sequence[Document],
     settings: Callable[[Document], Settings],
     folders: Sequence[Path],
+    is_excluded: Callable[[Path], bool],
 ) -> Migration:
     draft = Draft(documents)
     markers = _root_markers(folders)
@@ -72,25 +76,34 @@ def _migrate(
             for span, problem in document.problems:
                 draft.decide(document, span, f"Not migrated: {problem}")
 
-    _port_protocols(View(draft, markers), settings)
+    view = View(draft, markers)
+    era = Era(view, settings)
+    envs = Envs(Survey(view, era.settings), era)
+    registered = outsiders.registered_ids(envs.survey)
+    _port_protocols(envs)
     draft.commit()
+    env_ids.port(View(draft, markers), registered, folders, is_excluded)
     leftovers.drop(draft)
     draft.commit()
     imports.port(View(draft, markers))
-    seeds.port_generators(draft)
+    seeds.port_generators(draft, is_old=era.uses_old_library)
     draft.commit()
 
     def newest(document: Document) -> Settings:
         sb3, gymnasium = (".".join(map(str, NEWEST[name])) for name in ("sb3", "gymnasium"))
         return replace(settings(document), sb3_version=sb3, gymnasium_version=gymnasium)
 
-    survey = Survey(View(draft, markers), newest)
-    for _ in range(_MAX_PASSES):
-        rule_fixes.propose(survey)
+    for remaining in reversed(range(_MAX_PASSES)):
+        survey = Survey(View(draft, markers), newest)
+        attributes = Attributes(survey, era)
+        if remaining:
+            rule_fixes.propose(survey)
+            attributes.port()
         if not draft.commit(will_retry=True):
             break
-        survey = Survey(View(draft, markers), newest)
     rule_fixes.report_remaining(survey)
+    attributes.report_remaining()
+    outsiders.report_left_out(survey.view, envs)
 
     rewrites = [
         Rewrite(draft.originals[path], document, draft.made[path])
@@ -100,16 +113,16 @@ def _migrate(
     return Migration(rewrites, draft.notes(), pins(survey.view))
 
 
-def _port_protocols(view: View, settings: Callable[[Document], Settings]) -> None:
+def _port_protocols(envs: Envs) -> None:
     """All that must be read from the project as it ran, before its imports change."""
-    era = Era(view, settings)
-    survey = Survey(view, era.settings)
-    envs = Envs(survey, era)
+    survey = envs.survey
     # Where two edits meet, the one that is proposed first lies inside the other.
     passed_on = resets.passed_on(envs)
     callers.port_resets(envs, passed_on)
     resets.port(envs)
-    callers.port_steps(envs, steps.port(envs))
+    ported = steps.port(envs)
+    callers.port_steps(envs, ported.unpackings, ported.ending)
+    callers.report_indirect_calls(envs)
     seeds.port_calls(envs)
     Rendering(envs).port()
     evaluation.port(survey)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import libcst as cst
 
@@ -16,11 +17,22 @@ from sb3lint.migrate.flags import Flags
 from sb3lint.migrate.limits import Limits
 
 _TERMINATED = "`done` became `terminated`. If it can mean that time ran out, make that `truncated`"
+_KEPT = (
+    "`done` became `terminated`, any step limit too: the code that read `TimeLimit.truncated` "
+    "never took that for a timeout"
+)
 _TRUNCATED = "The step limit became `truncated`; any other end of an episode, `terminated`"
 
 
-def port(envs: Envs) -> set[cst.CSTNode]:
-    """Return the unpackings of inner steps that this has rewritten."""
+@dataclass
+class Ported:
+    unpackings: set[cst.CSTNode] = field(default_factory=set)
+    """Those of inner steps that have been rewritten."""
+    ending: set[cst.CSTNode] = field(default_factory=set)
+    """The methods that can end an episode by themselves."""
+
+
+def port(envs: Envs) -> Ported:
     draft = envs.survey.draft
     passed_on = {
         site.node
@@ -28,7 +40,7 @@ def port(envs: Envs) -> set[cst.CSTNode]:
         for site, value in hook.returns
         if any(isinstance(each, StepResult) and not each.turn.batched for each in options(value))
     }
-    handled: set[cst.CSTNode] = set()
+    ported = Ported()
     for step in envs.steps.values():
         with draft.change(step.document, step.node, "`step` methods") as editor:
             returns = [
@@ -38,9 +50,12 @@ def port(envs: Envs) -> set[cst.CSTNode]:
                 and passed_on.isdisjoint((each, each.value))
                 and not envs.is_single_call(each.value, "step")
             ]
-            handled |= _return_five(envs, editor, step, returns)
+            flags = _return_five(envs, editor, step, returns)
+            ported.unpackings |= flags.unpackings
+            if flags.guessed or flags.found_limit:
+                ported.ending.add(step.node)
             _annotate(editor, step.node)
-    return handled
+    return ported
 
 
 def _return_five(
@@ -48,8 +63,9 @@ def _return_five(
     editor: Editor,
     step: Member,
     returns: Sequence[tuple[cst.Return, cst.BaseExpression]],
-) -> set[cst.CSTNode]:
-    flags = Flags(envs, editor, step, Limits(step))
+) -> Flags:
+    stays_terminal = envs.time_limit_key.must_stay_terminal(step.cls)
+    flags = Flags(envs, editor, step, Limits(step, is_blind=stays_terminal))
     fours = []
     for statement, value in returns:
         if not isinstance(value, cst.Tuple | cst.List):
@@ -62,8 +78,8 @@ def _return_five(
     if flags.found_limit:
         envs.survey.draft.tell(step.document, step.node, _TRUNCATED)
     elif flags.guessed:
-        envs.survey.draft.tell(step.document, step.node, _TERMINATED)
-    return flags.unpackings
+        envs.survey.draft.tell(step.document, step.node, _KEPT if stays_terminal else _TERMINATED)
+    return flags
 
 
 def _unpack_and_return(editor: Editor, statement: cst.Return, value: cst.BaseExpression) -> None:

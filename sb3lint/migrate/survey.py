@@ -123,11 +123,11 @@ def keyword(call: cst.Call, name: str) -> cst.Arg | None:
 def reads(document: Document, name: str, scope: cst.CSTNode | None = None) -> list[cst.Name]:
     """The places where a variable of that name is read."""
     found = nodes(document, cst.Name, scope)
-    return [node for node in found if node.value == name and _is_read(document, node)]
+    return [node for node in found if node.value == name and is_read(document, node)]
 
 
-def _is_read(document: Document, name: cst.Name) -> bool:
-    node: cst.CSTNode = name
+def is_read(document: Document, node: cst.CSTNode) -> bool:
+    """Whether a name, an attribute or an item is read here, and not bound."""
     parent = document.parent(node)
     if isinstance(parent, cst.Attribute):
         around = syntax.ancestors(document, parent)

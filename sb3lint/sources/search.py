@@ -59,6 +59,8 @@ class Search:
     is_excluded: Callable[[Path], bool] = lambda _: False
     nested: bool = False
     markdown: bool = False
+    suffixes: tuple[str, ...] = ()
+    """If given, the files that end so are found in place of sources."""
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     passed_repositories: list[Path] = field(default_factory=list)
@@ -149,10 +151,12 @@ class Search:
             self.passed_repositories.append(folder)
 
     def _source(self, folder: Path, name: str, *, executable: bool = False) -> Iterator[Path]:
+        full = os.path.join(folder, name)
         try:
-            wanted = is_source(
-                os.path.join(folder, name), executable=executable, markdown=self.markdown
-            )
+            if self.suffixes:
+                wanted = name.lower().endswith(self.suffixes) and os.path.isfile(full)
+            else:
+                wanted = is_source(full, executable=executable, markdown=self.markdown)
         except OSError as error:
             # Not for a file that was deleted, or a link that leads nowhere.
             wanted = isinstance(error, PermissionError) and name.endswith(SUFFIXES)

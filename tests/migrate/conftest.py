@@ -23,6 +23,12 @@ def run(pytestconfig):
         yield run_program
 
 
+@pytest.fixture(scope="session")
+def run_on_gymnasium():
+    with serve(sys.executable, "gymnasium") as run_program:
+        yield run_program
+
+
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

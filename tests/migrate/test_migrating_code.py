@@ -88,7 +88,7 @@ def test_imports_and_names(old, new, migrate):
             "o, r, _, truncated, i = env.step(0)\nlate = truncated",
         ),
         ("env.seed(1)\nenv.reset()", "env.reset(seed=1)"),
-        ("env.seed(1)  # fixed", "env.reset(seed=1)  # fixed"),
+        ("env.seed(1)  # fixed\nenv.reset()", "# fixed\nenv.reset(seed=1)"),
         ("env.action_space.seed(1)", "env.action_space.seed(1)"),
         ("print(env.gravity)", "print(env.unwrapped.gravity)"),
         ("bare = env.env\nobs = bare.reset()", "bare = env.env\nobs, _ = bare.reset()"),

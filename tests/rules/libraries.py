@@ -14,6 +14,12 @@ SERVER = Path(__file__).with_name("fork_server.py")
 HEADLESS = {"OMP_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 # torch loads _dynamo, which takes a second, when the first optimizer is made.
 SB3_MODULES = ("stable_baselines3", "sb3_contrib", "torch._dynamo")
+OTHER_MODULES = {
+    "sb2": ("stable_baselines",),
+    "gym-0.21": ("gym.envs.classic_control", "gym.envs.toy_text"),
+    "gym-0.23": ("gym.envs.classic_control", "gym.envs.toy_text"),
+    "gymnasium": ("gymnasium.envs.classic_control", "gymnasium.envs.toy_text"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Outcome:
 @contextmanager
 def serve(python: str, stack: str) -> Iterator[Callable[[Path], Outcome]]:
     """Yield a function that runs a script, in its own folder, with that Python."""
-    modules = ("stable_baselines",) if stack == "sb2" else SB3_MODULES
+    modules = OTHER_MODULES.get(stack, SB3_MODULES)
     with subprocess.Popen(
         [python, SERVER, *modules],
         stdin=subprocess.PIPE,
