@@ -6,7 +6,13 @@ Each subfolder of PROJECTS is one project; nothing in it is run or changed. A bu
 program, a checkout, or a git revision of this repository. NEW is this checkout unless given.
 Checkouts and revisions run on the Python that runs this script.
 
-Exit 0: no difference; 1: differences; 2: wrong usage, or a build failed on a project.
+With --outputs, one build is judged by what the projects' notebooks have saved, which needs no labels:
+
+    python scripts/ecosystem.py PROJECTS [BUILD] --outputs
+
+It shows each crash finding on a line that ran (-), and each traceback that no finding explains (?).
+
+Exit 0: no difference, or no refuted finding; 1: some; 2: wrong usage, or a build failed on a project.
 """
 
 from __future__ import annotations
@@ -24,6 +30,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import saved_outputs
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 LAUNCH = (
@@ -64,9 +72,11 @@ def command_for(build: str, scratch: Path) -> list[str]:
     return command_for(folder, scratch)
 
 
-def lint(command: Sequence[str], project: Path, options: Sequence[str]) -> list[Finding]:
+def lint(
+    command: Sequence[str], project: Path, options: Sequence[str], paths: Sequence[str] = (".",)
+) -> list[Finding]:
     result = subprocess.run(
-        [*command, *options, "--no-cache", "--output-format=json", "."],
+        [*command, *options, "--no-cache", "--output-format=json", "--", *paths],
         cwd=project,
         capture_output=True,
     )
@@ -135,6 +145,40 @@ def run(projects: Sequence[Path], builds: dict[str, list[str]], options: Sequenc
     return 2 if failures else int(bool(counts))
 
 
+def judge(projects: Sequence[Path], command: Sequence[str], options: Sequence[str]) -> int:
+    counts: Counter[str] = Counter()
+    for project in projects:
+        notebooks = {
+            path.relative_to(project).as_posix(): cells
+            for path in sorted(project.rglob("*.ipynb"))
+            if ".ipynb_checkpoints" not in path.parts and (cells := saved_outputs.read(path))
+        }
+        try:
+            findings = lint(command, project, options, list(notebooks)) if notebooks else []
+        except BuildError as error:
+            print(f"! {project.name}: the build failed: {error}", flush=True)
+            counts["failed"] += 1
+            continue
+        counts["notebooks"] += len(notebooks)
+        for finding in filter(saved_outputs.claims_a_crash, findings):
+            counts["crashes"] += 1
+            if saved_outputs.is_refuted(finding, notebooks):
+                counts["refuted"] += 1
+                print(describe(project, Difference("vanished", finding)), flush=True)
+        for path, cells in notebooks.items():
+            for cell in (cell for cell in cells.values() if cell.error):
+                counts["tracebacks"] += 1
+                if not any(saved_outputs.explains(each, path, cell) for each in findings):
+                    counts["unexplained"] += 1
+                    print(f"? {project.name}/{path}:cell {cell.number}:{cell.line}: {cell.error}")
+    print(
+        f"Notebooks with outputs: {counts['notebooks']}, projects failed: {counts['failed']}."
+        f" Crash findings: {counts['crashes']}, on a line that ran: {counts['refuted']}."
+        f" Tracebacks: {counts['tracebacks']}, unexplained: {counts['unexplained']}."
+    )
+    return 2 if counts["failed"] else int(bool(counts["refuted"]))
+
+
 def main(argv: list[str]) -> int:
     split = argv.index("--") if "--" in argv else len(argv)
     options = argv[split + 1 :]
@@ -142,9 +186,12 @@ def main(argv: list[str]) -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("projects", type=Path)
-    parser.add_argument("old")
-    parser.add_argument("new", nargs="?", default=str(CHECKOUT))
-    arguments = parser.parse_args(argv[:split])
+    parser.add_argument("old", nargs="?")
+    parser.add_argument("new", nargs="?")
+    parser.add_argument("--outputs", action="store_true", help="judge one build by saved outputs")
+    arguments = parser.parse_intermixed_args(argv[:split])
+    if arguments.new if arguments.outputs else not arguments.old:
+        parser.error("name a build to compare with, or give --outputs and at most one build")
     if {"--fix", "--add-noqa", "--write-baseline"} & {option.split("=")[0] for option in options}:
         parser.error("options that change the projects cannot be compared")
     projects = sorted(path for path in arguments.projects.glob("[!.]*") if path.is_dir())
@@ -152,9 +199,14 @@ def main(argv: list[str]) -> int:
         parser.error(f"{arguments.projects} is not a folder with a subfolder for each project")
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            old, new = (command_for(b, Path(scratch)) for b in (arguments.old, arguments.new))
+            old, new = (
+                command_for(b or str(CHECKOUT), Path(scratch))
+                for b in (arguments.old, arguments.new)
+            )
         except BuildError as error:
             parser.error(str(error))
+        if arguments.outputs:
+            return judge(projects, old, options)
         return run(projects, {"old": old, "new": new}, options)
 
 
