@@ -6,13 +6,13 @@ Each subfolder of PROJECTS is one project; nothing in it is run or changed. A bu
 program, a checkout, or a git revision of this repository. NEW is this checkout unless given.
 Checkouts and revisions run on the Python that runs this script.
 
-With --outputs, one build is judged by what the projects' notebooks have saved, which needs no labels:
+With --outputs, one build is judged by the notebooks' saved outputs, which needs no labels:
 
     python scripts/ecosystem.py PROJECTS [BUILD] --outputs
 
 It shows each crash finding on a line that ran (-), and each traceback that no finding explains (?).
 
-Exit 0: no difference, or no refuted finding; 1: some; 2: wrong usage, or a build failed on a project.
+Exit 0: no difference, or nothing refuted; 1: some; 2: wrong usage, or a build failed on a project.
 """
 
 from __future__ import annotations

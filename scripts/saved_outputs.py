@@ -61,7 +61,7 @@ def explains(finding: Finding, path: str, cell: Cell) -> bool:
     """One of the finding's places is where the cell stopped."""
     return any(
         (place["path"], place["cell"]) == (path, cell.number)
-        and (not cell.line or place["line"] <= cell.line <= place["end_line"])
+        and (not cell.line or place["line"] <= cell.line <= place.get("end_line", place["line"]))
         for place in (finding, *finding["related"])
     )
 

@@ -24,6 +24,7 @@ from sb3lint.analysis.values import (
     VecEnv,
     boolean,
     is_absent,
+    number,
     options,
     string,
 )
@@ -99,6 +100,12 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
     if env_id and (named := arguments.get("id")):
         m.emit(Request(site, package, named, registration or None, maker, Arguments([], passed)))
     given_limit = arguments.get("max_episode_steps")
+    if (
+        package == "gymnasium"
+        and m.versions.gymnasium.version >= (1,)
+        and number(given_limit) == -1
+    ):
+        limit = given_limit = NONE
 
     def wrap(inner: Value) -> Env:
         is_unclear = _may_be_an_old_env(m, package, env_id, inner)
@@ -189,7 +196,7 @@ def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site:
     elif isinstance(inner, Env) and env not in inner.layers:
         env.inner = inner
     elif isinstance(inner, VecEnv):
-        env.inner = presumed.env(m, None, site)
+        env.inner, env.holds_vec_env = presumed.env(m, None, site), True
     else:
         env.inner = presumed.wrapped_env(m, env, site)
     is_old_wrapper = symbol.package.startswith("stable_baselines") and env.package == "gym"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import NamedTuple
 
 import libcst as cst
@@ -81,15 +82,14 @@ def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
 
 
 def _forwards(m: Machine, wrapper: Env, name: str) -> bool:
-    old = any(each.package == "gym" for each in wrapper.layers) or m.versions.gymnasium.version < (
-        1,
-    )
+    outside = takewhile(lambda each: not each.is_shim, wrapper.layers)
+    old = any(each.package == "gym" for each in outside) or m.versions.gymnasium.version < (1,)
     return old and not name.startswith("_")
 
 
 def _in_env(m: Machine, env: Env, name: str) -> Lookup:
     reached: bool | None = True
-    for layer in env.layers:
+    for layer in (each for each in env.layers if not each.is_shim):
         has = layer.has_own(name)
         if has:
             return Lookup(reached, layer)
@@ -178,6 +178,8 @@ def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value
 
 def _env_member(m: Machine, env: Env, name: str, site: Site) -> Value | None:
     if name == "unwrapped":
+        if shim := next((layer for layer in env.layers if layer.is_shim), None):
+            return shim
         if not env.core.vague:
             env.core.fetched |= env.fetched
             return env.core

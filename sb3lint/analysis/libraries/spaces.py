@@ -126,6 +126,10 @@ def of(m: Machine, env: Value, name: str, site: Site) -> Value:
     cls = env.cls
     if cls is not None and (cls.is_dynamic or cls.declares(name) or cls.declares(f"_{name}")):
         return unknown
+    if name == "action_space" and env.is_a("ClipAction") and _clips_anything(m, env):
+        layout = getattr(of(m, env.inner or unknown, name, site), "layout", None)
+        unbounded = SpaceFacts("Box", low=-math.inf, high=math.inf)
+        return Space(unbounded, "gymnasium", env.origin, layout=layout)
     if env.inner is not None:
         inside = of(m, env.inner, name, site)
         return transform(inside, lambda each: wrapped_spaces.through(m, env, name, each) or unknown)
@@ -144,6 +148,12 @@ def stock(env: Env, name: str) -> Space | None:
         given.open or any(key in given.keywords for key in env.facts.space_keywords)
     )
     return None if changed else Space.described(facts, env.package)
+
+
+def _clips_anything(m: Machine, wrapper: Env | VecEnv) -> bool:
+    """Gymnasium's `ClipAction` has dropped the bounds of its space since 1.0."""
+    is_gymnasiums = isinstance(wrapper, Env) and wrapper.package == "gymnasium"
+    return is_gymnasiums and m.versions.gymnasium.version >= (1,)
 
 
 def read_as(space: Value, name: str) -> Value:

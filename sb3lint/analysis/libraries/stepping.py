@@ -28,6 +28,7 @@ from sb3lint.analysis.values import (
     Unknown,
     Value,
     VecEnv,
+    boolean,
     is_absent,
     options,
 )
@@ -136,6 +137,9 @@ def note_action(m: Machine, action: Value, site: Site) -> None:
 
 def reset(m: Machine, env: AnyEnv, method: Method, arguments: Arguments, site: Site) -> Value:
     is_pair = _protocol(m, env, method, site).reset_pair
+    if is_pair is False and isinstance(env, Env) and "return_info" in arguments.keywords:
+        # From gym 0.22 to 0.25, the caller chooses.
+        is_pair = boolean(arguments.get("return_info"))
     after, on_done = episodes.standing(m, env), episodes.reacts_to_done(m, env, site)
     turn = _begin(m, env, site, is_reset=True)
     pending = m.get(env.core, "#pending") is not None

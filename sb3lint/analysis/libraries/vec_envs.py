@@ -142,16 +142,17 @@ def _adopt(m: Machine, vec: VecEnv, symbol: Symbol, products: Sequence[Value], s
             m.emit(Handover(site, env, symbol))
             if not vec.is_a("SubprocVecEnv"):
                 env.core.runner = vec
-            if env.package == "gym" and protocols.package_of(m, symbol.package) == "gymnasium":
-                env = _behind_shim(env, site)
-        adopted.append(env)
+        adopted.append(_adapted(m, symbol, env, site))
     vec.members = tuple(adopted)
 
 
-def _behind_shim(env: Env, site: Site) -> Env:
+def _adapted(m: Machine, taker: Symbol, env: Value, site: Site) -> Value:
     """SB3 2 puts an old-gym env behind an adapter."""
+    is_old = isinstance(env, Env) and env.package == "gym"
+    if not (isinstance(env, Env) and is_old and protocols.is_gymnasium(m.versions, taker.package)):
+        return env
     shim = Env(site, None)
-    shim.inner, shim.protocol, shim.package = env, NEW_PROTOCOL, "gymnasium"
+    shim.inner, shim.protocol, shim.package, shim.is_shim = env, NEW_PROTOCOL, "gymnasium", True
     return shim
 
 
@@ -179,6 +180,7 @@ def make_vec_env(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -
     source = arguments.keywords.get("env_id") or Entry(Unknown(), site)
     env = m.each(source.value, lambda one: _one_env(m, symbol, one, arguments, source.site, site))
     shared = env.core if isinstance(env, Env) and env.core.serial < start else None
+    env = transform(env, lambda each: _adapted(m, symbol, each, site))
     env = envs.wrap_in(m, "stable_baselines3.Monitor", env, site)
     if symbol.name == "make_atari_env":
         env = envs.wrap_in(m, "stable_baselines3.AtariWrapper", env, site)

@@ -12,6 +12,7 @@ from sb3lint.analysis.libraries.shapes.deriving import shape_in
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Arguments,
+    Env,
     Instance,
     Space,
     Unknown,
@@ -30,7 +31,8 @@ def through(m: Machine, wrapper: Instance, name: str, space: Value) -> Value | N
     """For a wrapper that does not assign the space itself."""
     symbol = wrapper.symbol
     abstract = wrapper.cls is not None and symbol is not None and symbol.name.endswith("Wrapper")
-    if getattr(wrapper, "made", False) or (abstract and not wrapper.is_a("AtariWrapper")):
+    is_added = isinstance(wrapper, Env) and (wrapper.made or wrapper.is_shim)
+    if is_added or (abstract and not wrapper.is_a("AtariWrapper")):
         return space
     if symbol is None or symbol.name not in WRAPPER_SPACES:
         return None

@@ -99,6 +99,10 @@ class Env(Instance):
     """It stands for any number of wrappers around an env that is not known."""
     made = False
     """It stands for the wrappers that `make` adds."""
+    is_shim = False
+    """It is the adapter from Shimmy that SB3 2 puts around an old-gym env."""
+    holds_vec_env = False
+    """It is a wrapper that was given a VecEnv, and passes on whatever that gives."""
     facts: EnvFacts | None = None
     env_id: str | None = None
     time_limit: Value | None = None

@@ -8,7 +8,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Construct, Escape, Handover, Hook, Learn, Load, MethodCall
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Env, Observation
+from sb3lint.analysis.values import NEW_PROTOCOL, OLD_PROTOCOL, Callback, Env, Observation, Protocol
 from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.rules.authoring import usage
 
@@ -20,13 +20,19 @@ def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env,
             yield event, env, env.hooks[name]
 
 
-def reaches_sb3(analysis: Analysis, env: Env) -> bool:
+def reaches_sb3(analysis: Analysis, env: Env, *, adapted: bool = False) -> bool:
     """Whether SB3 drives it, with no class of the project in between to adapt it."""
     return any(
         env is next((layer for layer in event.env.layers if layer.hooks), None)
         for event in analysis.events(Handover)
-        if not _is_only_kept(analysis, event)
+        if not _is_only_kept(analysis, event) and (not adapted or _adapts(event))
     )
+
+
+def _adapts(handover: Handover) -> bool:
+    is_old = handover.env.package == "gym" or any(each.is_shim for each in handover.env.layers)
+    taker = handover.symbol
+    return is_old and taker.package != "stable_baselines" and taker.name != "check_env"
 
 
 def _is_only_kept(analysis: Analysis, handover: Handover) -> bool:
@@ -48,7 +54,26 @@ def _wraps_an_adapter(env: Env) -> bool:
     return bool(inner and inner.cls and inner.inner and inner.known_protocol.step_values == 4)
 
 
+def shim_protocol(analysis: Analysis, env: Env) -> Protocol | None:
+    """What SB3 2 expects of an old-gym env that it adapts: the innermost `reset` decides."""
+    if env.package != "gym" or analysis.versions.sb3.version < (2,):
+        return None
+    reset = env.core.cls.method("reset") if env.core.cls else None
+    if reset is None or not reaches_sb3(analysis, env, adapted=True):
+        return None
+    return NEW_PROTOCOL if "seed" in syntax.keywords(reset.node) else OLD_PROTOCOL
+
+
+def lacks_only_seed(analysis: Analysis, env: Env) -> bool:
+    """An old-gym env has the new protocol, and its `reset` does not tell SB3 so."""
+    return shim_protocol(analysis, env) == OLD_PROTOCOL and env.known_protocol == NEW_PROTOCOL
+
+
 def owes_new_protocol(analysis: Analysis, env: Env, hook: Hook | None = None) -> bool:
+    if shim_protocol(analysis, env) == NEW_PROTOCOL:
+        return True
+    if any(layer.holds_vec_env for layer in env.layers):
+        return False
     if env.package != "gymnasium" or env.cls is None or analysis.versions.sb3.version < (2,):
         return False
     if reaches_sb3(analysis, env):
@@ -73,6 +98,11 @@ def is_attached(analysis: Analysis, callback: Callback) -> bool:
     learns = analysis.events(Learn)
     escapes = any(escape.value is callback for escape in analysis.events(Escape))
     return escapes or any(callback in (*learn.callbacks, *learn.nested) for learn in learns)
+
+
+def title(env: Env) -> str:
+    """For an env that owes the new protocol."""
+    return "a gym env that takes `seed`" if env.package == "gym" else "a Gymnasium env"
 
 
 def doubts(analysis: Analysis, env: Env) -> Doubts:

@@ -3,9 +3,12 @@
 ## What it finds
 
 A `reset` in a Gymnasium env or wrapper that does not accept `seed`, or that does not accept
-`options` where a caller or an outer wrapper passes it. Subclasses of old `gym.Env`, and projects on
-SB3 1.x, keep the old protocol and are left alone. So is a class that the project adapts, drives
-with loops of its own, or never uses, unless it also reaches SB3.
+`options` where a caller or an outer wrapper passes it. Projects on SB3 1.x keep the old protocol
+and are left alone. So is a class that the project adapts, drives with loops of its own, or never
+uses, unless it also reaches SB3.
+
+SB3 2 adapts a subclass of old `gym.Env` through Shimmy. If its `reset` names `seed`, it must take
+`options` too and keep the new protocol; if not, it must keep the old one.
 
 ## What happens
 
@@ -86,6 +89,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
         return
     for event, env, hook in contracts.own_methods(analysis, "reset"):
         function = hook.function
+        if env is env.core and contracts.lacks_only_seed(analysis, env):
+            yield Report(
+                function.origin,
+                event,
+                "This reset() names no `seed`, so SB3 takes the env for one of gym 0.21, and fails"
+                " on its (obs, info). Add `seed=None, options=None`",
+                doubts=contracts.doubts(analysis, env),
+            )
         missing = [] if function.takes("seed") else ["seed"]
         if not function.takes("options") and (missing or _is_given_options(analysis, env)):
             missing.append("options")
@@ -94,8 +105,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             yield Report(
                 function.origin,
                 event,
-                f"reset() of a Gymnasium env is called with `{missing[0]}=`, which this one does"
-                f" not take. Add `{wanted}`",
+                f"reset() of {contracts.title(env)} is called with `{missing[0]}=`, which this"
+                f" one does not take. Add `{wanted}`",
                 fix=partial(_fix, analysis, env, function, missing),
                 doubts=contracts.doubts(analysis, env),
                 portable=True,
@@ -104,6 +115,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 def _is_given_options(analysis: Analysis, env: Env) -> bool:
     """Gymnasium's wrappers always pass it on; SB3's Monitor passes only what it gets."""
+    if contracts.shim_protocol(analysis, env):
+        return True
     for outer in usage.stacks(analysis):
         around = outer.layers[: outer.layers.index(env)] if env in outer.layers else []
         for layer in reversed(around):
@@ -124,6 +137,8 @@ def _fix(
 ) -> Fix:
     node = expect(function.node, cst.FunctionDef)
     require(all(editor.is_free(name, node) for name in missing))
+    # The `reset` of an older `gym.Env` takes no seed to pass on.
+    require(env.package != "gym" or analysis.versions.gym.version >= (0, 26))
     methods.add_parameters(editor, node, ", ".join(f"{name}=None" for name in missing))
     safe = seeding.pass_on(editor, env, function, missing)
     # The base class's `reset` would replace a generator of the class's own.

@@ -75,6 +75,8 @@ from sb3lint.analysis.events import Construct, Escape, Given, Hook, Reset
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
+    OLD_PROTOCOL,
+    Entries,
     Env,
     Function,
     Instance,
@@ -96,6 +98,16 @@ from sb3lint.rules.base import Report
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for event, env, hook in contracts.own_methods(analysis, "reset"):
+        is_adapted = contracts.shim_protocol(analysis, env) == OLD_PROTOCOL
+        if is_adapted and not contracts.lacks_only_seed(analysis, env):
+            for at in (at for at, value in hook.returns if _is_plainly_a_pair(value)):
+                yield Report(
+                    at,
+                    event,
+                    "SB3 takes a gym env whose reset() names no `seed` for one of gym 0.21, and"
+                    " this pair for its observation. Return the observation alone",
+                    doubts=contracts.doubts(analysis, env),
+                )
         if not contracts.owes_new_protocol(analysis, env, hook):
             continue
         if _follows_an_argument(hook):
@@ -132,8 +144,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 yield Report(
                     at,
                     event,
-                    f"reset() of a Gymnasium env must return (obs, info), and this returns {what}."
-                    " Write `return obs, {}`",
+                    f"reset() of {contracts.title(env)} must return (obs, info), and this returns"
+                    f" {what}. Write `return obs, {{}}`",
                     fix=partial(_add_info, analysis, at, hook),
                     doubts=contracts.doubts(analysis, env),
                 )
@@ -151,6 +163,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     " pair. Leave the infos in `reset_infos`",
                     fix=partial(_drop_info, analysis, at, own),
                 )
+
+
+def _is_plainly_a_pair(value: Value) -> bool:
+    """Not a tuple of two observations."""
+    is_two = isinstance(value, Items) and protocols.is_pair(value)
+    return bool(is_two and isinstance(value, Items) and isinstance(value.items[1], Entries))
 
 
 def _is_used(analysis: Analysis, env: Env) -> bool:

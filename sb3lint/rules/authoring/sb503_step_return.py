@@ -3,9 +3,10 @@
 ## What it finds
 
 A `return` in the `step` of a Gymnasium env or wrapper that does not give five values: observation,
-reward, `terminated`, `truncated` and info. On SB3 1.x the right number is four. A wrapper that
-turns five values into four, or a class whose result follows a flag, has neither count, or is
-unpacked as it is by the project's own loops, is reported only when that form reaches SB3.
+reward, `terminated`, `truncated` and info. The right number is four on SB3 1.x, and for an old
+`gym.Env` whose `reset` names no `seed`. A wrapper that turns five values into four, or a class
+whose result follows a flag, has neither count, or is unpacked as it is by the project's own loops,
+is reported only when that form reaches SB3.
 
 ## What happens
 
@@ -68,7 +69,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Hook
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, Items, options
+from sb3lint.analysis.values import OLD_PROTOCOL, Env, Items, options
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, end_of, expect
@@ -77,11 +78,10 @@ from sb3lint.rules.base import Report
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
-    on_old_sb3 = analysis.versions.sb3.version < (2,)
     for event, env, hook in contracts.own_methods(analysis, "step"):
         if contracts.owes_new_protocol(analysis, env, hook):
             wanted, values = 5, "obs, reward, terminated, truncated, info"
-        elif on_old_sb3 and env.package == "gym" and contracts.reaches_sb3(analysis, env):
+        elif _owes_four(analysis, env):
             wanted, values = 4, "obs, reward, done, info"
         else:
             continue
@@ -97,6 +97,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     fix=partial(_fix, at.node, wanted),
                     doubts=contracts.doubts(analysis, env),
                 )
+
+
+def _owes_four(analysis: Analysis, env: Env) -> bool:
+    if analysis.versions.sb3.version < (2,):
+        return env.package == "gym" and contracts.reaches_sb3(analysis, env)
+    is_adapted = contracts.shim_protocol(analysis, env) == OLD_PROTOCOL
+    return is_adapted and not contracts.lacks_only_seed(analysis, env)
 
 
 def _is_another_convention(analysis: Analysis, env: Env, hook: Hook) -> bool:

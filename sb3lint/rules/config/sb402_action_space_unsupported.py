@@ -4,8 +4,8 @@
 
 An action space of the wrong kind for the algorithm: DQN and QRDQN need Discrete; SAC, TD3, DDPG,
 TQC and CrossQ need Box; MaskablePPO cannot take Box. Also those that no algorithm handles: Tuple,
-Dict, a Box with infinite bounds, a multidimensional MultiDiscrete or MultiBinary, and a `start`
-other than 0.
+Dict, a Box with infinite bounds (which `ClipAction` gives since Gymnasium 1.0), a multidimensional
+MultiDiscrete or MultiBinary, and a `start` other than 0.
 
 Where options choose both the algorithm and the env, one pairing that fits is enough.
 
@@ -50,9 +50,10 @@ from collections.abc import Iterator
 
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Space, options
+from sb3lint.analysis.values import Env, Space, VecEnv, options
 from sb3lint.doubts import Doubt, doubt_if
-from sb3lint.knowledge.schema import AlgorithmFacts, SpaceFacts
+from sb3lint.knowledge.history import CHECKED_SINCE
+from sb3lint.knowledge.schema import AlgorithmFacts, SpaceFacts, Version
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm, listed
@@ -63,17 +64,24 @@ def check(analysis: Analysis) -> Iterator[Report]:
         facts, name = setup.model.facts, algorithm(setup.model)
         if facts is None or not settings.is_stock(setup.model):
             continue
-        spaces = options(setup.action_space)
-        if not all(isinstance(each, Space) and _is_unusable(each.facts, facts) for each in spaces):
+        spaces, sb3 = options(setup.action_space), analysis.versions.sb3.version
+        if not all(isinstance(s, Space) and _is_unusable(s.facts, facts, sb3) for s in spaces):
             # An env that builds one of several spaces is told which by its own settings.
             continue
         for space in spaces:
             if not isinstance(space, Space):
                 continue
             kind = space.facts.kind
-            if problem := _never_works(space.facts):
+            if problem := _never_works(space.facts, sb3):
                 message = f"SB3 cannot act in {problem}"
                 at = space.origin or setup.site
+                envs = setup.env.envs if isinstance(setup.env, VecEnv) else [setup.env]
+                layers = [layer for env in envs if isinstance(env, Env) for layer in env.layers]
+                if any(each.origin is at and each.is_a("ClipAction") for each in layers):
+                    message = (
+                        "SB3 cannot act in the Box with infinite bounds that ClipAction gives."
+                        " Remove the wrapper: SB3 clips actions itself"
+                    )
                 yield Report(at, setup, message, "AssertionError", rests_on=[setup.env])
             elif kind not in facts.action_spaces:
                 yield Report(
@@ -90,8 +98,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 )
 
 
-def _is_unusable(space: SpaceFacts, facts: AlgorithmFacts) -> bool:
-    return space.kind not in facts.action_spaces or _never_works(space) is not None
+def _is_unusable(space: SpaceFacts, facts: AlgorithmFacts, sb3: Version) -> bool:
+    return space.kind not in facts.action_spaces or _never_works(space, sb3) is not None
 
 
 def _may_fit(analysis: Analysis, setup: Setup, facts: AlgorithmFacts) -> bool:
@@ -102,10 +110,11 @@ def _may_fit(analysis: Analysis, setup: Setup, facts: AlgorithmFacts) -> bool:
     return some_fits and settings.is_left_to_options(analysis, setup)
 
 
-def _never_works(space: SpaceFacts) -> str | None:
+def _never_works(space: SpaceFacts, sb3: Version) -> str | None:
     if space.kind in ("Dict", "Tuple"):
         return f"a {space.kind} space. Use one Box or MultiDiscrete space"
-    if any(bound is not None and math.isinf(bound) for bound in (space.low, space.high)):
+    is_unbounded = any(bound is not None and math.isinf(bound) for bound in (space.low, space.high))
+    if is_unbounded and sb3 >= CHECKED_SINCE["finite actions"]:
         return "a Box with infinite bounds. Give it finite ones, such as -1 and 1"
     if space.kind in ("MultiDiscrete", "MultiBinary") and len(space.shape or ()) > 1:
         return f"a {space.kind} space of several dimensions. Flatten it"

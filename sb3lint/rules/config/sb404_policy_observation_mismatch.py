@@ -76,6 +76,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         extra = settings.policy_keywords(setup)
         is_dict = space.facts.kind == "Dict"
+        if not is_dict and _aliases(setup)[alias] == _aliases(setup).get("MlpPolicy"):
+            # SBX has one policy under both names.
+            alias = "MlpPolicy"
         # SB3 refuses these two names for a Dict whatever the extractor is. SB408 covers HER.
         refused = is_dict and string(entry.value) in ("MlpPolicy", "CnnPolicy")
         has_own_extractor = not extra.lacks("features_extractor_class")

@@ -95,6 +95,8 @@ from sb3lint.knowledge.arguments import (
     PLUGGED_IN_DEVICE_TYPES,
     WORDS,
 )
+from sb3lint.knowledge.history import CHECKED_SINCE
+from sb3lint.knowledge.schema import Version
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 from sb3lint.rules.wording import algorithm, listed
@@ -113,13 +115,16 @@ class _Problem(NamedTuple):
     entry: Entry
     message: str
     replacement: _Replacement | None = None
+    since: Version = ()
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
     events: list[_Taker] = [*analysis.events(Setup), *analysis.events(Call)]
     events += [*analysis.events(Load), *analysis.events(Learn)]
     for event in events:
-        for entry, message, replacement in _problems(event):
+        for entry, message, replacement, since in _problems(event):
+            if analysis.versions.sb3.version < since:
+                continue
             origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
             at = origin or entry.site
             fix = partial(_fix, at.node, entry, event, replacement) if replacement else None
@@ -212,7 +217,8 @@ def _of_type(name: str, entry: Entry) -> Iterator[_Problem]:
     ):
         yield _Problem(entry, "The count in `train_freq` must be an int, not a string")
     elif name == "action_noise" and _is_scalar_noise(value):
-        yield _Problem(entry, "The noise needs arrays with a value for each action, not numbers")
+        message = "The noise needs arrays with a value for each action, not numbers"
+        yield _Problem(entry, message, since=CHECKED_SINCE[name])
 
 
 def _unit(period: Value | None) -> str | None:
@@ -281,7 +287,11 @@ def _of_combinations(setup: Setup) -> Iterator[_Problem]:
         if explores and isinstance(space, Space) and space.facts.kind != "Box":
             yield _Problem(keywords["use_sde"], "`use_sde` needs a Box action space")
         if explores is False and policy.truth("squash_output", False):
-            yield _Problem(policy.keywords["squash_output"], "`squash_output` needs `use_sde=True`")
+            yield _Problem(
+                policy.keywords["squash_output"],
+                "`squash_output` needs `use_sde=True`",
+                since=CHECKED_SINCE["squash_output"],
+            )
     if _unit(given.get("train_freq")) == "episode" and (count or 1) > 1:
         yield _Problem(keywords["train_freq"], "`train_freq` can count episodes only with one env")
     buffer = settings.keywords_in(given, "replay_buffer_kwargs")
@@ -290,7 +300,11 @@ def _of_combinations(setup: Setup) -> Iterator[_Problem]:
     )
     if timeouts and given.truth("optimize_memory_usage", False):
         needed = "`handle_timeout_termination=False` in `replay_buffer_kwargs`"
-        yield _Problem(keywords["optimize_memory_usage"], f"`optimize_memory_usage` needs {needed}")
+        yield _Problem(
+            keywords["optimize_memory_usage"],
+            f"`optimize_memory_usage` needs {needed}",
+            since=CHECKED_SINCE["optimize_memory_usage"],
+        )
 
 
 def _constant(text: str, editor: Editor, node: cst.CSTNode) -> str:

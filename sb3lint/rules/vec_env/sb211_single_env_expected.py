@@ -69,6 +69,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         if not isinstance(vec, VecEnv):
             continue
         fails = protocols.is_gymnasium(analysis.versions, symbol.package)
+        # Only since 1.0 does Gymnasium's bare Wrapper look at what it is given.
+        fails &= symbol.name != "Wrapper" or analysis.versions.gymnasium.version >= (1,)
         fails |= symbol.name == "Monitor" and (vec.size or 1) > 1
         if symbol.name == "check_env" or (symbol.role == "wrapper" and fails):
             taker = given.taker

@@ -65,7 +65,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for given in analysis.events(Given):
         env, taker = given.value, given.taker
         # An annotation such as `gym.Env` is often written for a VecEnv too.
-        if isinstance(env, Env) and not env.presumed and given.symbol.role == "vec_wrapper":
+        if not isinstance(env, Env) or env.presumed or given.symbol.role != "vec_wrapper":
+            continue
+        if not any(layer.holds_vec_env for layer in env.layers):
             own = taker if taker and taker.cls else None
             yield Report(
                 own.origin if own else given.site,
