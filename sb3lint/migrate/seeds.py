@@ -107,12 +107,7 @@ def port_generators(draft: Draft, *, is_old: bool) -> None:
     """Old gym gave envs a `RandomState`; Gymnasium gives a `Generator`."""
     documents = draft.documents.values()
     generators = {each: _generators(each) for each in documents if "np_random" in each.code}
-    is_handed_on = is_old and any(
-        syntax.dotted(each.value) in names
-        for document, names in generators.items()
-        for kind in (cst.Arg, cst.Return)
-        for each in nodes(document, kind)
-    )
+    is_handed_on = is_old and any(_hands_on(*each) for each in generators.items())
     for document in documents if is_handed_on else generators:
         for call in nodes(document, cst.Call):
             owner, name = syntax.dotted(syntax.receiver(call)), method_name(call)
@@ -121,6 +116,16 @@ def port_generators(draft: Draft, *, is_old: bool) -> None:
             elif is_handed_on and name in _OLD_METHODS and _is_given(document, call):
                 message = f"If this is an env's `np_random`, it has no `{name}` now"
                 draft.decide(document, call, message)
+
+
+def _hands_on(document: Document, generators: set[str]) -> bool:
+    given = [each.value for each in nodes(document, cst.Arg)]
+    given += [each.value for each in nodes(document, cst.Return) if each.value]
+    return any(
+        (syntax.dotted(each) or "") in generators
+        or (isinstance(each, cst.Attribute) and each.attr.value == "np_random")
+        for each in given
+    )
 
 
 def _is_given(document: Document, call: cst.Call) -> bool:
