@@ -9,7 +9,7 @@ from sb3lint.analysis import beliefs
 from sb3lint.analysis.run import analysis_of
 from sb3lint.findings import Finding, Span
 from sb3lint.project.workspace import Project
-from sb3lint.rules import placement, saved_runs
+from sb3lint.rules import configured, saved_runs
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.document import Document
 from sb3lint.sources.stack import collector_paused, run_deep
@@ -32,7 +32,7 @@ def check_document(document: Document, project: Project, codes: frozenset[str]) 
 
 def _check(document: Document, project: Project, codes: frozenset[str]) -> Checked:
     analysis = saved_runs.as_it_ran(analysis_of(document, project))
-    findings = [each for code in sorted(codes) for each in placement.findings(analysis, code)]
+    findings = [each for code in sorted(codes) for each in configured.findings(analysis, code)]
     if "SB001" in codes:
         findings += [
             Finding(str(document.path), span, "SB001", RULES["SB001"].name, message)

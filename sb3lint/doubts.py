@@ -19,6 +19,8 @@ class Doubt(Enum):
     ONE_BRANCH = "the branch that brings this value is ever taken"
     UNRELATED_TESTS = "two conditions that cannot be read are independent"
     SWITCHED_OFF = "code that a constant switches off will be used"
+    SETTINGS = "options have their defaults, and settings files stay as they are"
+    OTHER_OPTIONS = "an option keeps its default when another one is given"
     FALLBACK = "a fallback for an error or another version runs with these values"
     STOCK_LIBRARY = "no fork or override replaces the library's code"
     FRESH_INSTALL = "the libraries are those of a fresh install"

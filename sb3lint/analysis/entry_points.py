@@ -32,9 +32,11 @@ def run_file(m: Machine) -> None:
         for function in m.functions:
             if function.node in m.visited or not (mentioned_too or _is_root(m, function)):
                 continue
-            _run_uncalled(m, function)
+            if m.configuration.may_start_at(function.node):
+                _run_uncalled(m, function)
     for cls in m.classes:
-        if not cls.instances and instance_type(cls.symbol, cls) is not Instance:
+        is_unused = not cls.instances and instance_type(cls.symbol, cls) is not Instance
+        if is_unused and m.configuration.may_start_at(cls.node):
             _instance_of(m, cls, own=True)
 
 
@@ -80,7 +82,7 @@ def _run_uncalled(m: Machine, function: Function) -> None:
         if isinstance(receiver, Callback) and function.name in callbacks.HOOKS:
             protocols.run_hook(m, receiver, function, Arguments(), site)
         else:
-            given = Arguments(open=True)
+            given = m.libraries.parameters(function) or Arguments(open=True)
             if isinstance(receiver, Model) and function.name == "collect_rollouts":
                 given.positional.append(Entry(presumed.vec_env(site), site))
             functions.call(m, function, given, site, receiver)

@@ -13,6 +13,7 @@ import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Arguments, Class, Function, Module
+from sb3lint.analysis.domain.configuration import Configuration
 from sb3lint.analysis.domain.core import (
     NONE,
     Bundle,
@@ -54,6 +55,7 @@ class Machine(ABC):
         self.versions = project.versions
         self.main = Module(document.path, document)
         self.modules: dict[Path, Module] = {document.path: self.main}
+        self.configuration = Configuration()
         self.store = Store()
         self.context = Context(Frame(self.main, self.store.mark()), self.main.scope)
         self.alive = True
@@ -150,6 +152,7 @@ class Machine(ABC):
         self.activity += 1
         event.exposure, event.last_test = self.store.exposure, self.store.last_test
         self.events.append(event)
+        self.libraries.on_event(event)
 
     def hit_bound(self, site: Site, what: str) -> None:
         """It is noted on the line of the checked file that led there."""

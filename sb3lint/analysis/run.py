@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 import libcst as cst
 
 from sb3lint.analysis import trust
+from sb3lint.analysis.domain.configuration import Configuration
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.entry_points import run_file
-from sb3lint.analysis.events import Event, Use
+from sb3lint.analysis.events import Call, Event, Load, Setup, Use
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.libraries.catalogue import equip
 from sb3lint.analysis.values import Value, options
@@ -31,13 +32,19 @@ MAX_USERS = 40
 
 class Analysis:
     def __init__(
-        self, document: Document, project: Project, *, watched: Sequence[cst.CSTNode] = ()
+        self,
+        document: Document,
+        project: Project,
+        *,
+        watched: Sequence[cst.CSTNode] = (),
+        configuration: Configuration | None = None,
     ) -> None:
         self.document = document
         self.project = project
         self.versions = project.versions
         self._variants = {self.versions: self}
         machine = Interpreter(document, project)
+        self.configuration = machine.configuration = configuration or machine.configuration
         equip(machine)
         machine.watched = {node: [] for node in watched}
         run_file(machine)
@@ -96,8 +103,24 @@ class Analysis:
     def under(self, versions: Versions) -> Analysis:
         """The same file, with other versions of the libraries."""
         if versions not in self._variants:
-            self._variants[versions] = Analysis(self.document, self.project.under(versions))
+            self._variants[versions] = Analysis(
+                self.document,
+                self.project.under(versions),
+                configuration=self.configuration.again(),
+            )
         return self._variants[versions]
+
+    @cached_property
+    def configured(self) -> Analysis:
+        """The same file with the values of its settings; itself, if they can change nothing."""
+        is_idle = not any(map(self.events, (Call, Load, Setup)))
+        if is_idle or self.configuration.is_applied or not self.configuration.settings:
+            return self
+        return self.with_settings_but(frozenset())
+
+    def with_settings_but(self, left_open: frozenset[object]) -> Analysis:
+        configuration = Configuration(self.configuration, left_open)
+        return Analysis(self.document, self.project, configuration=configuration)
 
     def of(self, path: Path) -> Analysis | None:
         """Another file of the project, as it would be checked on its own."""

@@ -12,6 +12,7 @@ SURE = frozenset(
         Doubt.FRESH_INSTALL,
         Doubt.ONE_BRANCH,
         Doubt.PRESUMED,
+        Doubt.SETTINGS,
         Doubt.SWITCHED_OFF,
         Doubt.UNIMPORTED,
         Doubt.VERSION,

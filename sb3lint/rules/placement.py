@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import libcst as cst
 
+from sb3lint.analysis.domain.configuration import place_in_file
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Construct, Event, Hook
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import VecEnv
-from sb3lint.doubts import Doubts
+from sb3lint.doubts import Doubt, Doubts
 from sb3lint.findings import Finding, Fix, Related, Span
 from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.rules import assumptions, certainty, gate, running, safety
@@ -21,13 +22,15 @@ from sb3lint.rules.catalogue import RULES
 from sb3lint.rules.wording import kind_of, place
 
 
-def findings(analysis: Analysis, code: str) -> list[Finding]:
+def findings(
+    analysis: Analysis, code: str, reports: Sequence[Report] | None = None
+) -> list[Finding]:
     """One for each place, by its least doubtful way.
 
     A mistake on another file's line stands on the call that leads there. That line is its twin.
     """
     ways: dict[tuple[cst.CSTNode, cst.CSTNode], list[tuple[Report, Site]]] = {}
-    for report in running.reports(analysis, code):
+    for report in running.reports(analysis, code) if reports is None else reports:
         if anchor := _anchor(analysis, report):
             # A fault in a class is one mistake, however often the file makes an instance.
             cause = report.at.node if isinstance(report.event, Construct) else anchor.node
@@ -58,7 +61,8 @@ def _together(first: Finding, second: Finding) -> Finding:
 
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:
-    candidates = (report.at, *report.event.site.stack())
+    # A mistake in a settings file stands on the call that is given it.
+    candidates = (*([] if place_in_file(report.at) else [report.at]), *report.event.site.stack())
     found = next((site for site in candidates if site.document is analysis.document), None)
     # A class is not at fault for what it inherits from another file.
     inherits = found is not None and found is not report.at and isinstance(found.node, cst.ClassDef)
@@ -91,6 +95,9 @@ def _finding(
         return replace(found, _assumption=caveat.assumption)
 
     may_be_safe = not labels and (report.portable or not caveat.doubts)
+    may_be_safe &= Doubt.SETTINGS not in doubts
+    if place_in_file(report.at):
+        return on(anchor, report.message + ending, None)
     if anchor is report.at:
         return on(anchor, report.message + ending, _fix(analysis, code, report, may_be_safe))
     call = on(anchor, f"In {place(analysis, report.at)}: {report.message}{ending}", None)
@@ -170,7 +177,12 @@ def _span(site: Site) -> Span:
 
 
 def _related(report: Report, anchor: Site) -> Iterator[Related]:
-    evidence = [(report.at, "it happens here, with what this call passes"), *report.evidence]
+    cause = (
+        "it is set here"
+        if place_in_file(report.at)
+        else "it happens here, with what this call passes"
+    )
+    evidence = [(report.at, cause), *report.evidence]
     if subject := report.subject:
         what = kind_of(subject).partition(" ")[2]
         evidence.append(
@@ -183,8 +195,13 @@ def _related(report: Report, anchor: Site) -> Iterator[Related]:
         evidence.append((report.event.site, "it goes wrong here"))
     own = _span(anchor)
     shown = {(anchor.document, own.cell, line) for line in range(own.line, own.end_line + 1)}
+    lines = set()
     for site, message in evidence:
-        if site is not None:
+        if in_file := place_in_file(site):
+            if in_file not in lines:
+                lines.add(in_file)
+                yield Related(*in_file, message)
+        elif site is not None:
             span = _span(site)
             if (site.document, span.cell, span.line) not in shown:
                 shown.add((site.document, span.cell, span.line))

@@ -134,6 +134,8 @@ class Unknown(Value, Owner):
     is_written = False
     is_resized = False
     """Its items may have been replaced, or added to, since it was computed."""
+    may_be: tuple[Mutable, ...] = ()
+    """The lists and dicts that it may be, or be a part of."""
 
     def __init__(self, why: str = "", origin: Site | None = None) -> None:
         self.why = why
@@ -149,13 +151,21 @@ class Unknown(Value, Owner):
         condition.about = self.about
         return condition
 
+    @property
+    def is_tested(self) -> bool:
+        return "condition" in vars(self)
+
+    @cached_property
+    def compared_with(self) -> list[Any]:
+        return []
+
     def part(self, key: object) -> Unknown:
         """An attribute or item of it: the same one each time."""
         found = self.parts.get(key)
         if found is None:
             found = self.parts[key] = Unknown(self.why, self.origin)
             found.about = self.about
-            found.whole, found.member = self, key
+            found.whole, found.member, found.may_be = self, key, self.may_be
         return found
 
     def forget_recipe(self) -> None:
@@ -322,6 +332,14 @@ class Mutable(Value, Owner):
         self.slots = {"content": content}
         self.serial = tick()
         self.origin = content.origin
+
+
+class Record(Mutable):
+    """A dict whose entries are attributes too. Unless it `is_mapping`, it is a namespace."""
+
+    def __init__(self, content: Entries, is_mapping: bool) -> None:
+        super().__init__(content)
+        self.is_mapping = is_mapping
 
 
 NONE = Const(None)

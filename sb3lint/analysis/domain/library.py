@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sb3lint.analysis.domain.code import Arguments, Class, External, Instance
+from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Instance
 from sb3lint.analysis.domain.core import Condition, Guards, Value
+from sb3lint.analysis.domain.events import Event
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.knowledge.schema import Symbol
 
@@ -30,6 +31,9 @@ class Library:
 
     def outer_variable(self, value: Value, site: Site) -> Value | None:
         """What a function that is run without a caller finds in place of an older `value`."""
+
+    def parameters(self, function: Function) -> Arguments | None:
+        """What the library gives to a function that only it calls."""
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         """`owner.name`."""
@@ -111,6 +115,9 @@ class Library:
 
     def on_unpack(self, value: Value, count: int, site: Site) -> None:
         """In a thorough run: something whose parts are not known is unpacked into `count` names."""
+
+    def on_event(self, event: Event) -> None:
+        """It has just been recorded."""
 
     def on_assume(self, guards: Guards) -> None:
         """These hold from here on."""

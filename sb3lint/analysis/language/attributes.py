@@ -19,6 +19,7 @@ from sb3lint.analysis.domain.core import (
     Const,
     Items,
     Mutable,
+    Record,
     Text,
     Unknown,
     Value,
@@ -26,7 +27,7 @@ from sb3lint.analysis.domain.core import (
     string,
 )
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, havoc, imports, recipes
+from sb3lint.analysis.language import classes, containers, havoc, imports, recipes
 from sb3lint.analysis.machine import Machine
 
 _MAX_PARENTS = 8
@@ -103,6 +104,8 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
         else:
             m.libraries.on_write(owner, name, value, site)
             m.store.set(owner, name, value)
+    elif isinstance(owner, Record):
+        containers.store_item(m, owner, Const(name), value, site)
     elif isinstance(owner, External):
         m.patched.add(name)
     elif isinstance(owner, Module | Class):
@@ -112,6 +115,7 @@ def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> Non
     elif isinstance(owner, Unknown) and any(isinstance(v, Instance) for v in options(value)):
         m.store.set(owner, name, value)
     elif isinstance(owner, Unknown):
+        havoc.forget_aliases(m, owner)
         # Unseen code shares the object, so a plain value in it may change at any time.
         m.store.set(owner, name, Unknown(owner.why, owner.origin))
         havoc.havoc(m, [value], site, may_change=False)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from sb3lint.analysis.domain.core import Items
+
 import libcst as cst
 
 from sb3lint.analysis.domain.code import (
@@ -29,31 +32,54 @@ from sb3lint.analysis.machine import Machine
 
 def call_expression(m: Machine, node: cst.Call) -> Value:
     callee = m.evaluate(node.func)
-    arguments = Arguments()
+    given: list[tuple[cst.Arg, Value, Site]] = []
     for argument in node.args:
-        value = m.evaluate(argument.value)
-        site = m.site(argument)
+        value, site = m.evaluate(argument.value), m.site(argument)
         m.seen[argument].append((site, value))
-        if argument.star == "*":
-            spread = containers.elements(m, value, site)
-            arguments.open |= not spread.exact
-            if not arguments.open:
-                arguments.positional += [Entry(item, site) for item in spread.items]
-        elif argument.star == "**":
+        if argument.star == "**":
             m.use(value, "mapping", site)
+        elif argument.star == "*":
+            value = containers.elements(m, value, site)
+        given.append((argument, m.content(value) if argument.star else value, site))
+    if not m.alive:
+        return Unknown()
+    site = m.site(node)
+    spread = (v for each, v, _ in given if each.star == "**" and isinstance(v, Choice))
+    if m.configuration.is_applied and (varied := next(spread, None)):
+        # Settings often choose the keywords and the callee together.
+        result = m.each(
+            varied,
+            lambda one: call(
+                m,
+                m.store.live(callee),
+                m.narrowed(_gathered((a, one if v is varied else v, at) for a, v, at in given)),
+                site,
+            ),
+        )
+    else:
+        result = call(m, callee, _gathered(given), site)
+    m.seen[node].append((site, result))
+    return result
+
+
+def _gathered(given: Iterable[tuple[cst.Arg, Value, Site]]) -> Arguments:
+    arguments = Arguments()
+    for argument, value, site in given:
+        if argument.star == "*" and isinstance(value, Items):
+            arguments.open |= not value.exact
+            if not arguments.open:
+                arguments.positional += [Entry(item, site) for item in value.items]
+        elif argument.star == "**":
             entries: dict[object, Entry] = {}
-            arguments.open |= containers.merge_into(entries, m.content(value))
+            arguments.open |= containers.merge_into(entries, value)
             arguments.keywords.update((k, e) for k, e in entries.items() if isinstance(k, str))
         elif argument.keyword is not None:
             arguments.keywords[argument.keyword.value] = Entry(value, site)
         elif not arguments.open:
             arguments.positional.append(Entry(value, site))
-    if not m.alive:
-        return Unknown()
-    site = m.site(node)
-    result = call(m, callee, arguments, site)
-    m.seen[node].append((site, result))
-    return result
+    return arguments
+
+
 
 
 def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:

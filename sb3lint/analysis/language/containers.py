@@ -154,6 +154,7 @@ def _one_of(m: Machine, values: Sequence[Value], key: Value) -> Value:
         return values[0]
     m.unfollowed.update(each.node for each in values if isinstance(each, Function | Class))
     found = Unknown("comes from a container, by a key that is not known")
+    found.may_be = tuple(each for each in values if isinstance(each, Mutable))
     return recipes.one_of(m, found, values, None) if m.thorough and values else found
 
 
@@ -279,6 +280,7 @@ def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -
         if isinstance(target, Unknown):
             target.parts.pop(key.kind, None)
             recipes.note_change(m, target, resizes=string(key) is not None)
+            havoc.forget_aliases(m, target)
             havoc.havoc(m, [value], site, may_change=False)
 
 

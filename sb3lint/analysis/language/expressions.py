@@ -50,15 +50,15 @@ def _concatenation(m: Machine, node: cst.ConcatenatedString) -> Value:
 
 
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:
-    pieces = []
+    pieces: list[Value] = []
     for part in node.parts:
         if isinstance(part, cst.FormattedStringExpression):
             value = m.evaluate(part.expression)
             m.show([value], m.site(part))
-            pieces.append(HOLE if part.format_spec or part.conversion else pattern(value))
+            pieces.append(Unknown() if part.format_spec or part.conversion else value)
         elif isinstance(part, cst.FormattedStringText):
-            pieces.append(part.value)
-    return operators.text("".join(pieces), m.site(node))
+            pieces.append(Const(part.value))
+    return operators.joined(m, "", pieces, m.site(node))
 
 
 def _attribute(m: Machine, node: cst.Attribute) -> Value:

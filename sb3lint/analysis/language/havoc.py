@@ -28,6 +28,7 @@ from sb3lint.analysis.domain.core import (
     Formula,
     Items,
     Mutable,
+    Record,
     Unknown,
     Value,
     options,
@@ -139,7 +140,9 @@ class _Reach:
 def _doubted(value: Value) -> Value:
     """A constant, or the constants in a dict, which unseen code may have replaced."""
     if isinstance(value, Entries):
-        entries = {key: Entry(_doubted(e.value), e.site) for key, e in value.entries.items()}
+        entries = {
+            key: Entry(transform(e.value, _doubted), e.site) for key, e in value.entries.items()
+        }
         return Entries(entries, value.open, value.origin)
     if isinstance(value, Const) and not value.doubts:
         value = copy.copy(value)
@@ -178,8 +181,20 @@ def loosen(m: Machine, container: Mutable, *, removes: bool = False) -> None:
         return content
 
     content = container.slots["content"]
+    if removes and isinstance(content, Entries):
+        m.store.set(container, "content", looser(content))
+        for entry in content.entries.values():
+            if isinstance(entry.value, Mutable):
+                loosen(m, entry.value, removes=True)
+        return
     if (changed := transform(content, looser)) is not content:
         m.store.set(container, "content", changed)
+
+
+def forget_aliases(m: Machine, changed: Unknown) -> None:
+    """Something is stored into it, and so into one of the containers that it may be."""
+    for container in changed.may_be:
+        loosen(m, container, removes=True)
 
 
 def opaque_result(
@@ -292,7 +307,11 @@ def _forget_effects(
         m.draws.append(site)
     held = [owner.slots[name] for name in used.attributes if name in owner.slots] if owner else []
     for value in (*inputs, *held):
-        if isinstance(value, Mutable):
+        if isinstance(value, Record):
+            as_dict = value.is_mapping or "vars" in used.reads or "__dict__" in used.attributes
+            is_assigned = bool(used.changed - {"self"}) or "setattr" in used.reads
+            loosen(m, value, removes=is_assigned or (as_dict and used.removes))
+        elif isinstance(value, Mutable):
             loosen(m, value, removes=used.removes)
     for name in used.written:
         if owner is not None and (matters or not owner.slots.get(name, NONE).tracked):

@@ -257,7 +257,13 @@ def _sample(items: Items, index: int) -> Value:
     if not items.items:
         return Unknown("comes from a container")
     sample = items.items[min(index, len(items.items) - 1)]
-    return sample if index == 0 and items.form in _COUNTING else _blurred(sample)
+    found = sample if index == 0 and items.form in _COUNTING else _blurred(sample)
+    rows = [each.items if isinstance(each, Items) else (each,) for each in items.items]
+    if containers_in := tuple(each for row in rows for each in row if isinstance(each, Mutable)):
+        for each in found.items if isinstance(found, Items) else (found,):
+            if isinstance(each, Unknown):
+                each.may_be = containers_in
+    return found
 
 
 def _blurred(sample: Value) -> Value:

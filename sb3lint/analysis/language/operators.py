@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -77,6 +77,18 @@ def text(joined: str, site: Site) -> Value:
     if len(joined) > _LONGEST_TEXT:
         return Text(HOLE, site)
     return Text(joined, site) if HOLE in joined else Const(joined, site)
+
+
+def joined(m: Machine, separator: str, pieces: Sequence[Value], site: Site) -> Value:
+    """Where settings are applied, a piece with a few values gives a text for each."""
+    varied = [each for each in pieces if isinstance(each, Choice)]
+
+    def with_one(option: Value) -> Value:
+        chosen = (option if each in varied else each for each in pieces)
+        return text(separator.join(map(pattern, chosen)), site)
+
+    is_spelt_out = m.configuration.is_applied and len(set(varied)) == 1
+    return transform(varied[0], with_one) if is_spelt_out else with_one(Unknown())
 
 
 def binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
@@ -282,6 +294,9 @@ def _contains(m: Machine, item: Value, container: Value, site: Site) -> Value:
 def undecided(name: str, left: Value, right: Value) -> Unknown:
     """The same question about the same value gets the same unknown answer."""
     key = (name, _identity(right))
+    if isinstance(left, Unknown) and name in ("Equal", "Is", "In"):
+        compared = right.items if isinstance(right, Items) else (right,)
+        left.compared_with.extend(each.value for each in compared if isinstance(each, Const))
     if isinstance(left, Unknown) and key in left.parts:
         return left.parts[key]
     inside = left.items if isinstance(left, Items) else ()

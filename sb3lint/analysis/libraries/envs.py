@@ -121,6 +121,7 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
         mode = passed.get("render_mode")
         made.render_mode = mode.value if mode else None if arguments.open or not facts else NONE
         made.arguments = arguments
+        made.doubts |= arguments.keywords["id"].value.doubts if env_id else frozenset()
         _decide_protocol(m, made, inner, arguments, is_unclear)
         return made
 

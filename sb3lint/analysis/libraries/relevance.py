@@ -15,6 +15,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.focus import Focus
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import imports
+from sb3lint.analysis.libraries.settings import reach
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     NONE,
@@ -103,7 +104,7 @@ def is_worth_reading(m: Machine, module: Module) -> bool:
     """Small modules and those of constants are cheap, and often hold settings."""
     code = module.source.code
     is_cheap = len(code) < _SMALL_MODULE or code.count("def ") <= _FEW_FUNCTIONS
-    return is_cheap or leads_to_rl(m, module)
+    return is_cheap or reach.may_declare_settings(module) or leads_to_rl(m, module)
 
 
 def leads_to_rl(m: Machine, module: Module) -> bool:
@@ -144,6 +145,8 @@ def is_worth_following(
     m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
 ) -> bool:
     if _decides_protocol(site) or _is_cheap_and_telling(m, function, arguments, receiver, site):
+        return True
+    if reach.handles_settings(m, function, arguments, site):
         return True
     is_foreign = function.origin.frame.module is not m.main
     if is_foreign and m.foreign_work > _MAX_FOREIGN_WORK:
@@ -208,6 +211,8 @@ def is_worth_running(m: Machine, statement: cst.For | cst.While | cst.If | cst.T
         or not VOCABULARY.isdisjoint(names.attributes)
         or syntax.leaves_loop(document, statement)
     ):
+        return True
+    if "add_argument" in names.attributes:
         return True
     owner = frame.receiver if isinstance(frame.receiver, Instance) else None
     for name in names.reads:

@@ -7,6 +7,8 @@ Values known to be wrong, among them:
 - `batch_size=1` for PPO, unless `normalize_advantage=False`;
 - a float, such as `1e6`, for `buffer_size`, `n_steps`, `n_envs` or a layer's size;
 - a string where a number is needed, in a constructor, `learn`, a callback or a wrapper;
+- the same from an option or a settings file: argparse without `type=`, `type=int` with
+  `default=1e3`, Optuna's `suggest_float`, or `3e-4`, which PyYAML reads as a string;
 - a `device`, `start_method`, `channels_order` or log format that does not exist;
 - an `activation_fn` that is an instance, a string or a function such as `F.relu`, not a class;
 - a string for `policy_kwargs` or `learning_rate`, or a list for `train_freq`;
@@ -64,6 +66,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
+from sb3lint.analysis.domain.configuration import SettingSite
 from sb3lint.analysis.events import Call, Event, Learn, Load, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
@@ -104,6 +107,7 @@ from sb3lint.rules.wording import algorithm, listed
 _TORCH_FUNCTION = re.compile(r"torch(\.nn\.functional)?\.[a-z_]+")
 _TORCH_CLASS = re.compile(r"torch\.nn\.[A-Z]\w*")
 
+_SCHEDULES = ("learning_rate", "clip_range")
 _INTEGER = r"[1-9]\d*|0"
 _NUMBER = r"([1-9]\d*|0|\d*\.\d+)(e-?\d+)?"
 
@@ -122,11 +126,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
     events: list[_Taker] = [*analysis.events(Setup), *analysis.events(Call)]
     events += [*analysis.events(Load), *analysis.events(Learn)]
     for event in events:
-        for entry, message, replacement, since in _problems(event):
+        variants = [event] if isinstance(event, Load) else settings.with_each_value(event)
+        for entry, message, replacement, since in (p for v in variants for p in _problems(v)):
             if analysis.versions.sb3.version < since:
                 continue
-            origin = entry.value.origin if isinstance(entry.value, Const | Items) else None
-            at = origin or entry.site
+            origin = entry.value.origin
+            is_source = isinstance(entry.value, Const | Items) or isinstance(origin, SettingSite)
+            at = origin if origin and is_source else entry.site
             fix = partial(_fix, at.node, entry, event, replacement) if replacement else None
             yield Report(at, event, message, "TypeError", fix=fix, rests_on=[entry.value])
 
@@ -164,6 +170,9 @@ def _of_kinds(key: str, given: Arguments) -> Iterator[_Problem]:
             plain = _unquoted if re.fullmatch(_INTEGER if is_whole else _NUMBER, text) else None
             wanted = "an int" if is_whole else "a number"
             yield _Problem(entry, f"`{name}` must be {wanted}, not a string", plain)
+        elif kind := _wrong_kind(key, name, entry.value):
+            wanted = "an int" if is_whole else "a number"
+            yield _Problem(entry, f"`{name}` must be {wanted}, not {kind}")
         elif name == COUNTS.get(key) and _is_no_count(entry.value):
             yield _Problem(entry, f"`{name}` must be a positive int")
         elif name == "device" and key in ("", *NUMERIC) and _is_no_device(entry.value):
@@ -175,6 +184,17 @@ def _of_kinds(key: str, given: Arguments) -> Iterator[_Problem]:
             if any(string(each) not in (None, "", *words) for each in items):
                 choices = listed([f'"{word}"' for word in words])
                 yield _Problem(entry, f"`{name}` takes only {choices}")
+
+
+def _wrong_kind(key: str, name: str, value: Value) -> str | None:
+    """Of an option's value, only the type may be known."""
+    is_whole = name in INTEGERS.get(key, ())
+    is_number = name in NUMBERS.get(key, ()) or (key in NUMERIC and name in _SCHEDULES)
+    if not isinstance(value.origin, SettingSite):
+        return None
+    if value.python_type == "builtins.str" and (is_whole or is_number):
+        return "a string"
+    return "a float" if value.python_type == "builtins.float" and is_whole else None
 
 
 def _as_integer(amount: float) -> _Replacement | None:
@@ -203,7 +223,7 @@ def _of_type(name: str, entry: Entry) -> Iterator[_Problem]:
         yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
     elif name == "policy_kwargs" and isinstance(value, Items):
         yield _Problem(entry, f"`policy_kwargs` must be a dict, not a {value.form}")
-    elif name in ("learning_rate", "clip_range") and text is not None:
+    elif name in _SCHEDULES and text is not None:
         plain = _unquoted if re.fullmatch(_NUMBER, text) else None
         yield _Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
     elif name == "train_freq" and isinstance(value, Items) and value.form == "list":

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Event, Learn, Predict, Setup
+from sb3lint.analysis.domain.configuration import SettingSite
+from sb3lint.analysis.events import Call, Event, Learn, Predict, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Arguments,
+    Choice,
     Class,
     Entries,
     Entry,
@@ -17,6 +21,7 @@ from sb3lint.analysis.values import (
     Model,
     Value,
     is_none,
+    options,
     string,
 )
 from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
@@ -29,6 +34,8 @@ from sb3lint.knowledge.algorithms import (
 from sb3lint.knowledge.history import REMOVED_KEYWORDS
 from sb3lint.knowledge.sb2 import SB2_KEYWORDS, SB2_POLICY_KEYWORDS
 from sb3lint.knowledge.schema import AlgorithmFacts, Removal, Symbol
+
+_E = TypeVar("_E", bound=Setup | Call | Learn)
 
 _EXTRACTORS = {
     "MlpPolicy": "FlattenExtractor",
@@ -84,6 +91,17 @@ def is_left_to_options(analysis: Analysis, setup: Setup) -> bool:
 def alternatives(analysis: Analysis, setup: Setup) -> list[Setup]:
     """The same construction, with each env that it may be given."""
     return [each for each in analysis.at(setup.site.node, Setup) if each.model is setup.model]
+
+
+def with_each_value(event: _E) -> Iterator[_E]:
+    """The call, and the same with each of the values that an option brings to one argument."""
+    yield event
+    for entry in event.arguments.keywords.values():
+        for value in options(entry.value) if isinstance(entry.value, Choice) else ():
+            if isinstance(value.origin, SettingSite):
+                variant = copy.copy(event)
+                variant.arguments = event.arguments.replacing(entry.value, value)
+                yield variant
 
 
 def policy_keywords(setup: Setup) -> Arguments:

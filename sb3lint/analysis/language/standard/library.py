@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import libcst as cst
+
+from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Arguments, External, Instance, Method, Partial
 from sb3lint.analysis.domain.core import (
     NONE,
     Const,
     Entries,
+    Entry,
     Items,
     Mutable,
     Unknown,
@@ -21,6 +25,7 @@ from sb3lint.analysis.language import (
 from sb3lint.analysis.language.standard.table import FUNCTIONS, first, models
 from sb3lint.analysis.machine import Machine
 
+_MAX_NESTING = 4
 _RECORD = "collections.namedtuple.instance"
 
 
@@ -42,6 +47,31 @@ def _partial(m: Machine, arguments: Arguments, site: Site) -> Value:
 def _field(m: Machine, arguments: Arguments, site: Site) -> Value:
     factory = arguments.get("default_factory")
     return Method(factory, "default_factory") if factory else arguments.get("default") or Unknown()
+
+
+@models("dataclasses.asdict")
+def _as_dict(m: Machine, arguments: Arguments, site: Site) -> Value:
+    def convert(value: Value, depth: int) -> Value:
+        cls = value.cls if isinstance(value, Instance) else None
+        if not (isinstance(value, Instance) and cls and cls.is_record):
+            return value if depth else Unknown("comes from a dataclass that is not known", site)
+        if depth > _MAX_NESTING or cls.opaque:
+            return Unknown("comes from a dataclass that is not known", site)
+        entries = {
+            name: Entry(convert(m.get(value, name) or Unknown(), depth + 1), at)
+            for each in reversed(cls.mro)
+            for name, at in each.fields.items()
+            if each.is_record and not _is_pseudo_field(at)
+        }
+        return Mutable(Entries(entries, False, site))
+
+    return convert(first(arguments), 0) if arguments.lacks("dict_factory") else Unknown()
+
+
+def _is_pseudo_field(at: Site) -> bool:
+    hint = at.node.annotation.annotation if isinstance(at.node, cst.AnnAssign) else None
+    named = syntax.dotted(hint.value if isinstance(hint, cst.Subscript) else hint) or ""
+    return named.endswith(("ClassVar", "InitVar", "KW_ONLY"))
 
 
 @models("types.SimpleNamespace", "argparse.Namespace")

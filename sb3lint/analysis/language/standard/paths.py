@@ -24,8 +24,8 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
 @models("os.path.join", "pathlib.Path", "pathlib.PurePath")
 def _join(m: Machine, arguments: Arguments, site: Site) -> Value:
-    parts = [pattern(entry.value) for entry in arguments.positional]
-    return operators.text("/".join([*parts, HOLE] if arguments.open else parts) or ".", site)
+    parts = [entry.value for entry in arguments.positional] + [Unknown()] * arguments.open
+    return operators.joined(m, "/", parts or [Const(".")], site)
 
 
 @models("str", "os.fspath", "os.path.abspath", "os.path.realpath", "os.path.normpath")

@@ -1,0 +1,1 @@
+"""Where programs take their settings from: the command line, the environment, and files."""
