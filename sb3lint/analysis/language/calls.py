@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from sb3lint.analysis.domain.core import Items
 
 import libcst as cst
 
@@ -20,6 +19,7 @@ from sb3lint.analysis.domain.core import (
     Choice,
     Const,
     Entry,
+    Items,
     Mutable,
     Text,
     Unknown,
@@ -78,8 +78,6 @@ def _gathered(given: Iterable[tuple[cst.Arg, Value, Site]]) -> Arguments:
         elif not arguments.open:
             arguments.positional.append(Entry(value, site))
     return arguments
-
-
 
 
 def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
