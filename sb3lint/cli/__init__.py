@@ -19,6 +19,7 @@ __all__ = ["main"]
 # takes an `Invocation` and returns the exit code. The flags exclude each other.
 _ACTIONS = {
     "explain": ("rule_help", "explain"),
+    "explain_error": ("crashes", "explain_error"),
     "list_rules": ("rule_help", "list_rules"),
     "show_settings": ("inspection", "show_settings"),
     "reveal": ("inspection", "reveal"),

@@ -137,6 +137,11 @@ def _actions(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     switch = partial(add, action="store_true", default=None)
     add("--explain", metavar="RULE", help="explain a rule, given by code or name")
+    add(
+        "--explain-error",
+        metavar="FILE",
+        help="explain the traceback in FILE; - reads standard input",
+    )
     switch("--list-rules", help="list all rules")
     switch("--show-settings", help="show the settings and versions in force for PATH")
     add(

@@ -13,11 +13,11 @@ from sb3lint.reports.text import BOLD, ERROR, FRAME, HELP, fix_command, paint, v
 
 
 def render(report: Report) -> str:
-    blocks = ("\n".join(_block(report, finding)) + "\n\n" for finding in report.findings)
+    blocks = ("\n".join(block(report, finding)) + "\n\n" for finding in report.findings)
     return "".join(blocks) + summary.render(report)
 
 
-def _block(report: Report, finding: Finding) -> Iterator[str]:
+def block(report: Report, finding: Finding) -> Iterator[str]:
     color = report.color
     message = visible(assumptions.message(finding))
     yield f"{paint(finding.code, ERROR, color)} {paint(message, BOLD, color)}"

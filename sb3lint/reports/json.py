@@ -9,10 +9,10 @@ from sb3lint.reports.report import Report
 
 
 def render(report: Report) -> str:
-    return json.dumps([_finding(report, finding) for finding in report.findings], indent=2) + "\n"
+    return json.dumps([as_object(report, finding) for finding in report.findings], indent=2) + "\n"
 
 
-def _finding(report: Report, finding: Finding) -> dict[str, object]:
+def as_object(report: Report, finding: Finding) -> dict[str, object]:
     return {
         "path": report.relative(finding.path),
         **_range(finding.span),

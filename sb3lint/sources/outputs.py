@@ -19,21 +19,23 @@ class SavedRun(NamedTuple):
     """The line of the cell on which an error or an interrupt ended it; 0 if that is not shown."""
     log: str = ""
     """The lines about gym and SB3 that a package manager printed."""
+    traceback: str = ""
 
 
 def saved_run(cell: dict[str, Any], source: str) -> SavedRun:
     outputs = cell.get("outputs")
     outputs = [o for o in outputs if isinstance(o, dict)] if isinstance(outputs, list) else []
-    stopped_at, log = None, ""
+    stopped_at, log, traceback = None, "", ""
     for output in outputs:
         if output.get("output_type") in ("error", "pyerr"):
-            stopped_at = _failed_line(_text(output.get("traceback"), "\n"), source)
+            traceback = _text(output.get("traceback"), "\n")
+            stopped_at = _failed_line(traceback, source)
     if outputs and _PRINTS_VERSIONS.search(source):
         text = "".join(_text(output.get("text"), "") for output in outputs)
         lines = (line for line in text.splitlines() if len(line) < _MAX_LINE)
         log = "\n".join(x for x in lines if re.search(r"(?i)gym|baselines|^(Name|Version):", x))
     is_counted = bool(cell.get("execution_count") or cell.get("prompt_number"))
-    return SavedRun(bool(outputs), is_counted, stopped_at, log)
+    return SavedRun(bool(outputs), is_counted, stopped_at, log, traceback)
 
 
 def _failed_line(traceback: str, source: str) -> int:

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from sb3lint.crashes import symptoms, tracebacks
+
 SERVER = Path(__file__).with_name("fork_server.py")
 HEADLESS = {"OMP_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 # torch loads _dynamo, which takes a second, when the first optimizer is made.
@@ -31,6 +33,14 @@ class Outcome:
     @property
     def succeeded(self) -> bool:
         return self.finished and not self.raised
+
+    @property
+    def symptom(self) -> symptoms.Symptom | None:
+        """None for a silent mistake, which only the program's own `assert` shows."""
+        crash = tracebacks.read(self.output)[0]
+        last = crash.frames[-1]
+        is_probe = last.module is None and last.code.startswith("assert ")
+        return None if is_probe and crash.error == "AssertionError" else symptoms.of(crash)
 
 
 @contextmanager

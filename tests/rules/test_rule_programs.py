@@ -2,6 +2,7 @@
 
 import pytest
 
+from sb3lint.crashes import known
 from tests.rules.programs import CURRENT, write_project
 
 pytestmark = pytest.mark.proof
@@ -17,6 +18,10 @@ def test_faulty_program_fails(program, run, tmp_path):
     if not program.code.startswith("SB7"):
         slips.add("ImportError")
     assert slips.isdisjoint(outcome.raised), "it failed, but not from the mistake that it shows"
+    recorded = known.recorded().get(str(program))
+    if recorded is not None:
+        likeness = outcome.symptom and known.likeness(outcome.symptom, recorded, [recorded])
+        assert likeness, f"its error has changed: run scripts/update_error_texts.py {program.code}"
 
 
 @pytest.mark.programs("good", "ok")
