@@ -35,6 +35,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     if unknown := [word for word in rest[:split] if word.startswith("-") and word != "-"]:
         parser.error(f"unrecognized arguments: {unknown[0]}")
     flags.paths = [*flags.paths, *rest[:split], *rest[split + 1 :]]
+    if flags.update_pins and not flags.migrate:
+        parser.error("--update-pins goes with --migrate")
     return flags
 
 
@@ -64,6 +66,9 @@ def _fixing(parser: argparse.ArgumentParser) -> None:
     _switch(group, "--fix", "apply the safe fixes")
     _switch(group, "--unsafe-fixes", "with --fix or --diff, also fixes that may change behaviour")
     _switch(group, "--diff", "show the changes as a diff, and write nothing")
+    group.add_argument(
+        "--update-pins", action="store_true", help="with --migrate, also edit the requirements"
+    )
 
 
 def _rules(parser: argparse.ArgumentParser) -> None:

@@ -32,6 +32,7 @@ def migrate(invocation: Invocation) -> int:
         lambda document: invocation.configuration.for_file(str(document.path)).settings,
         [path for path in paths if path.is_dir()],
         invocation.configuration.is_excluded,
+        update_pins=bool(invocation.flags.update_pins),
     )
     names = Report((), lambda _: None, invocation.base, 0)
 
@@ -64,7 +65,10 @@ def _read(invocation: Invocation) -> list[Document]:
 
 
 def _write(migration: run.Migration, text: str, named: Sequence[Path]) -> None:
-    files = [Replacement(r.before.path, r.before.data, r.after.data) for r in migration.rewrites]
+    files = [
+        Replacement(r.before.path, r.before.data, r.after.data, r.is_code)
+        for r in migration.rewrites
+    ]
     try:
         replace_files(files, "migration", text, named)
     except WriteError as error:

@@ -16,11 +16,16 @@ Label = Callable[[Path], str]
 def render(migration: Migration, label: Label, *, written: bool, color: bool) -> str:
     files = counted(len(migration.rewrites), "file")
     changed = [f"{label(r.after.path)}: {', '.join(r.changes)}" for r in migration.rewrites]
+    requirements = migration.requirements
     sections = {
         f"{'Migrated' if written else 'Would migrate'} {files}:": changed,
         "To decide:": _notes((each for each in migration.notes if each.blocking), label),
         "To check:": _notes((each for each in migration.notes if not each.blocking), label),
-        "Requirements to change:": [_pin(each, label) for each in migration.pins],
+        f"Requirements {'changed' if written else 'that would change'}:": [
+            _pin(each, label) for each in requirements.changed
+        ],
+        "Requirements to change:": [_pin(each, label) for each in requirements.to_change],
+        "Lock files to renew:": [f"{label(p)}: {way}" for p, way in requirements.locks.items()],
     }
     blocks = [] if changed else ["Nothing to migrate.\n"]
     blocks += [
@@ -39,4 +44,5 @@ def _notes(notes: Iterable[Note], label: Label) -> list[str]:
 
 
 def _pin(pin: Pin, label: Label) -> str:
-    return f"{label(pin.path)}{pin.place}: {pin.old} -> {pin.new}" if pin.path else f"add {pin.new}"
+    change = f"{pin.old} -> {pin.new}" if pin.old else f"add {pin.new}"
+    return f"{label(pin.path)}{pin.place}: {change}" if pin.path else change

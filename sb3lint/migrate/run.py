@@ -26,8 +26,8 @@ from sb3lint.migrate.attributes import Attributes
 from sb3lint.migrate.draft import Draft, Note
 from sb3lint.migrate.envs import Envs
 from sb3lint.migrate.era import Era
-from sb3lint.migrate.pins import Pin, pins
 from sb3lint.migrate.rendering import Rendering
+from sb3lint.migrate.requirements import Requirements, review
 from sb3lint.migrate.sb2 import Models
 from sb3lint.migrate.survey import Survey, View
 from sb3lint.project.settings import Settings
@@ -44,13 +44,14 @@ class Rewrite:
     before: Document
     after: Document
     changes: Counter[str]
+    is_code: bool = True
 
 
 @dataclass(frozen=True)
 class Migration:
     rewrites: Sequence[Rewrite]
     notes: Sequence[Note]
-    pins: Sequence[Pin]
+    requirements: Requirements
 
 
 def migrate(
@@ -58,9 +59,11 @@ def migrate(
     settings: Callable[[Document], Settings],
     folders: Sequence[Path] = (),
     is_excluded: Callable[[Path], bool] = lambda _: False,
+    *,
+    update_pins: bool = False,
 ) -> Migration:
     """Port these files together. Each of `folders` is a project's root, unless it lies in one."""
-    return run_deep(_migrate, documents, settings, folders, is_excluded)
+    return run_deep(_migrate, documents, settings, folders, is_excluded, update_pins)
 
 
 def _migrate(
@@ -68,6 +71,7 @@ def _migrate(
     settings: Callable[[Document], Settings],
     folders: Sequence[Path],
     is_excluded: Callable[[Path], bool],
+    update_pins: bool,
 ) -> Migration:
     draft = Draft(documents)
     markers = _root_markers(folders)
@@ -105,12 +109,21 @@ def _migrate(
     attributes.report_remaining()
     outsiders.report_left_out(survey.view, envs)
 
-    rewrites = [
-        Rewrite(draft.originals[path], document, draft.made[path])
+    requirements = review(survey.view, update=update_pins)
+    return Migration(_rewrites(draft, requirements), draft.notes(), requirements)
+
+
+def _rewrites(draft: Draft, requirements: Requirements) -> list[Rewrite]:
+    found = {
+        path: Rewrite(draft.originals[path], document, draft.made[path])
         for path, document in draft.documents.items()
         if document.data != draft.originals[path].data
-    ]
-    return Migration(rewrites, draft.notes(), pins(survey.view))
+    }
+    for path, (before, after) in requirements.files.items():
+        original = draft.originals.get(path) or Document(path, before)
+        changes = draft.made[path] + Counter(["requirements"])
+        found[path] = Rewrite(original, Document(path, after), changes, path in draft.originals)
+    return list(found.values())
 
 
 def _port_protocols(envs: Envs) -> None:

@@ -25,6 +25,7 @@ class Replacement(NamedTuple):
     path: Path
     old: bytes
     new: bytes
+    is_code: bool = True
 
     @property
     def target(self) -> Path:
@@ -32,7 +33,8 @@ class Replacement(NamedTuple):
 
     def check(self) -> None:
         """Raise the `WriteError` that can be foreseen."""
-        if Document(self.path, self.old).is_broken_by(Document(self.path, self.new)):
+        old, new = Document(self.path, self.old), Document(self.path, self.new)
+        if self.is_code and old.is_broken_by(new):
             raise WriteError(f"{self.path}: not written: the result would not parse")
         with explained(self.path):
             target = self.target
@@ -61,11 +63,11 @@ class Replacement(NamedTuple):
             raise WriteError(f"{self.path}: not written: the file changed after it was read")
 
 
-def replace_file(path: Path, old: bytes, new: bytes) -> None:
+def replace_file(path: Path, old: bytes, new: bytes, is_code: bool = True) -> None:
     """Put `new` in place of `old`, keeping the file's mode and owner and any symlink to it."""
     if new == old:
         return
-    replacement = Replacement(path, old, new)
+    replacement = Replacement(path, old, new, is_code)
     replacement.check()
     draft = replacement.target.with_name(f".sb3lint-{secrets.token_hex(4)}.tmp")
     with signals_held():
