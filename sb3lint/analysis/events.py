@@ -104,6 +104,13 @@ class MenuCall(Event):
 
 
 @dataclass(eq=False)
+class Seeding(Event):
+    """A global generator is seeded, by the function of this dotted name."""
+
+    name: str
+
+
+@dataclass(eq=False)
 class RecordRead(Event):
     """`info["episode"][key]`."""
 

@@ -7,7 +7,16 @@ from collections.abc import Iterator, Sequence
 
 from sb3lint.analysis.events import Learn, ModelUse, Save
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import HOLE, Callback, Const, Model, Normalization, is_absent, pattern
+from sb3lint.analysis.values import (
+    HOLE,
+    Callback,
+    Const,
+    Model,
+    Normalization,
+    Value,
+    is_absent,
+    pattern,
+)
 
 _SHORTEST_NAME = 3
 _DEFAULT_NAMES = ("best_model", "rl_model")
@@ -44,12 +53,25 @@ def written(analysis: Analysis) -> Iterator[tuple[str, ModelUse]]:
         yield save.path, save
     for learn in analysis.events(Learn):
         for callback in (*learn.callbacks, *learn.nested):
-            given = callback.arguments if isinstance(callback, Callback) else None
-            if given and not is_absent(folder := given.get("best_model_save_path")):
-                yield f"{pattern(folder)}/best_model", learn
-            elif given and not is_absent(folder := given.get("save_path")):
-                prefix = pattern(given.get("name_prefix") or Const("rl_model"))
-                yield f"{pattern(folder)}/{prefix}_{HOLE}_steps", learn
+            if path := path_of(callback):
+                yield path, learn
+
+
+def path_of(callback: Value) -> str | None:
+    """Where a library's callback saves the model."""
+    given = callback.arguments if isinstance(callback, Callback) else None
+    if given and not is_absent(folder := given.get("best_model_save_path")):
+        return f"{pattern(folder)}/best_model"
+    if given and not is_absent(folder := given.get("save_path")):
+        prefix = pattern(given.get("name_prefix") or Const("rl_model"))
+        return f"{pattern(folder)}/{prefix}_{HOLE}_steps"
+    return None
+
+
+def is_same_file(saved: str, loaded: str) -> bool:
+    if saved == loaded:
+        return True
+    return bool(_components(loaded)) and _same_file(_components(saved), _components(loaded))
 
 
 def normalization_of(run: ModelUse) -> Normalization | None:

@@ -20,3 +20,18 @@ _BYSTANDERS = (_PACKAGES | LIBRARIES | sys.stdlib_module_names) - _PATCHING
 
 def is_bystander(dotted: str | None) -> bool:
     return (dotted or "").partition(".")[0] in _BYSTANDERS
+
+
+_WITHOUT_ENVS = frozenset(
+    {
+        *("click", "dotenv", "einops", "gradio", "huggingface_hub", "huggingface_sb3", "moviepy"),
+        *("networkx", "numba", "plotly", "psutil", "pygame", "pytest", "pyvirtualdisplay"),
+        *("requests", "skimage", "sklearn", "streamlit", "tabulate", "torchvision", "typer"),
+        *("typing_extensions", "tyro"),
+    }
+)
+
+
+def registers_no_envs(dotted: str) -> bool:
+    """Importing it adds no id to Gymnasium's registry."""
+    return dotted.partition(".")[0] in _BYSTANDERS | _PATCHING | _WITHOUT_ENVS

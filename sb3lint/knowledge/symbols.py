@@ -27,6 +27,12 @@ _DISTINCTIVE_FUNCTIONS = frozenset(
     )
 )
 _DISTINCTIVE_CLASSES = frozenset(("NormalActionNoise", "OrnsteinUhlenbeckActionNoise"))
+_SB2_POLICIES = {
+    **dict.fromkeys(
+        ("MlpLstmPolicy", "MlpLnLstmPolicy", "CnnLstmPolicy", "CnnLnLstmPolicy"), "common"
+    ),
+    **dict.fromkeys(("LnMlpPolicy", "LnCnnPolicy"), "deepq"),
+}
 # Hand-written agents define these as often as SB3 users import them.
 _COMMONPLACE = frozenset(
     ("Actor", "Critic", "QNetwork", "BasePolicy", "BaseBuffer", "ReplayBuffer", "RolloutBuffer")
@@ -64,6 +70,8 @@ def by_key(key: str) -> Symbol | None:
 
 def bare_name(name: str) -> Symbol | None:
     """What a fragment pasted without its imports means by `name`."""
+    if name in _SB2_POLICIES:
+        return lookup(f"stable_baselines.{_SB2_POLICIES[name]}.policies.{name}")
     symbol = by_key(f"stable_baselines3.{name}") or by_key(f"sb3_contrib.{name}")
     if symbol is None or name in _COMMONPLACE:
         return None

@@ -6,6 +6,7 @@ from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Given
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
+    AgentsEnv,
     Arguments,
     Class,
     Env,
@@ -22,6 +23,7 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge.schema import Symbol
 
 _PARAMETERS = ("env", "venv", "eval_env")
+_PETTINGZOO_MAKERS = ("env", "raw_env", "parallel_env", "aec_to_parallel", "parallel_to_aec")
 
 
 def note(
@@ -30,10 +32,31 @@ def note(
     """`arguments` are by name."""
     for name in _PARAMETERS:
         entry = arguments.keywords.get(name)
-        for value in options(entry.value) if entry else ():
+        for value in map(as_given, options(entry.value)) if entry else ():
             if entry and not isinstance(value, Unknown):
                 is_factory = makes_env(m, value, site)
                 m.emit(Given(site, symbol, value, entry.site, is_factory, taker))
+
+
+def as_given(value: Value) -> Value:
+    return AgentsEnv(value.origin) if _has_several_agents(value) else value
+
+
+def _has_several_agents(value: Value) -> bool:
+    """It is a PettingZoo env, bare or inside PettingZoo's or SuperSuit's wrappers."""
+    if isinstance(value, Instance):
+        cls = value.cls
+        bases = (
+            [b for each in cls.mro for b in each.bases if not isinstance(b, Class)] if cls else []
+        )
+        names = [base.name if isinstance(base, External) else "" for base in bases]
+        return bool(names) and all(name.startswith("pettingzoo.") for name in names)
+    if not isinstance(value, Unknown) or value.maker is None:
+        return False
+    package, name = value.maker.partition(".")[0], value.maker.rpartition(".")[2]
+    if package == "supersuit":
+        return "vec_env" not in name and any(map(_has_several_agents, value.inputs))
+    return package == "pettingzoo" and name in _PETTINGZOO_MAKERS
 
 
 def makes_env(m: Machine, value: Value, site: Site) -> bool:

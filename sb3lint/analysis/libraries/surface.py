@@ -1,10 +1,10 @@
-"""The parts of SB3 that are only watched: plain objects, scores and episode records."""
+"""The parts of SB3 that are only watched: plain objects, scores, episode records, seeds."""
 
 from __future__ import annotations
 
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Lack, MenuCall, RecordRead
+from sb3lint.analysis.events import Lack, MenuCall, RecordRead, Seeding
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Arguments,
@@ -25,6 +25,7 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
+_SEEDING = frozenset({"numpy.random.seed", "random.seed", "torch.manual_seed"})
 _AVERAGES = frozenset(
     {
         *("numpy.average", "numpy.mean", "numpy.median", "numpy.nanmean", "numpy.std"),
@@ -69,7 +70,9 @@ class Surface(Library):
         if isinstance(callee, Menu):
             m.emit(MenuCall(site, callee.members, m.freeze(arguments)))
         elif isinstance(callee, External):
-            if callee.name in _AVERAGES and first and arguments.lacks("axis"):
+            if callee.name in _SEEDING:
+                m.emit(Seeding(site, callee.name))
+            elif callee.name in _AVERAGES and first and arguments.lacks("axis"):
                 self._note_averaged(first, site, has_axis=arguments.at(1) is not None)
         elif isinstance(callee, Unknown):
             if callee.member == "get" and callee.whole and first:

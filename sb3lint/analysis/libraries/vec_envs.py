@@ -12,6 +12,7 @@ from sb3lint.analysis.language import containers
 from sb3lint.analysis.libraries import (
     envs,
     episodes,
+    giving,
     members,
     normalizing,
     presumed,
@@ -86,7 +87,7 @@ def _produce(m: Machine, symbol: Symbol, factory: Value, given: Arguments, site:
             return one if isinstance(one, Env) else Unknown()
         product = m.call(one, given, site)
         for option in options(product):
-            m.emit(Factory(site, symbol, one, option))
+            m.emit(Factory(site, symbol, one, giving.as_given(option)))
         return transform(product, lambda p: p if isinstance(p, Env | Unknown) else Unknown())
 
     return m.each(factory, produce)

@@ -266,6 +266,13 @@ class VectorEnv(Instance):
         return self
 
 
+class AgentsEnv(Value):
+    """A PettingZoo env, at the moment when it is given to a library."""
+
+    def __init__(self, origin: Site | None) -> None:
+        self.origin = origin
+
+
 AnyEnv = Env | VecEnv | VectorEnv
 
 

@@ -8,6 +8,8 @@
 - A callback class, not an instance, given to `learn`.
 - `StopTrainingOnRewardThreshold` or `StopTrainingOnNoModelImprovement` used on its own, not as the
   child of an `EvalCallback`.
+- A method that is named like a hook, such as `_on_train_end` or `_on_episode_end`, but is none, and
+  that nothing in the project calls.
 
 ## What happens
 
@@ -19,6 +21,8 @@ AttributeError: property 'logger' of 'Progress' object has no setter
 TypeError: Progress.__init__() takes 1 positional argument but 3 were given
 AssertionError: ``StopTrainingOnMinimumReward`` callback must be used with an ``EvalCallback``
 ```
+
+A misnamed hook raises nothing, and never runs.
 
 ## Example
 
@@ -83,7 +87,7 @@ from sb3lint.analysis.values import Callback, Class, External, Function, instanc
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.rules.authoring import contracts
+from sb3lint.rules.authoring import contracts, misnamed_hooks
 from sb3lint.rules.base import Report
 from sb3lint.sources.walk import walk
 
@@ -94,6 +98,7 @@ _NEED_A_PARENT = ("StopTrainingOnRewardThreshold", "StopTrainingOnNoModelImprove
 def check(analysis: Analysis) -> Iterator[Report]:
     yield from _uninitialised(analysis)
     yield from _read_only(analysis)
+    yield from misnamed_hooks.reports(analysis)
     for learn in analysis.events(Learn):
         entry = learn.arguments.keywords.get("callback")
         for given in learn.callbacks:

@@ -4,7 +4,7 @@
 
 A policy name that the algorithm does not know, a policy class of another algorithm, or a policy
 instance in place of a class. LSTM policies need `RecurrentPPO` from sb3-contrib, which takes no
-others.
+others. In a fragment without imports, a policy class of Stable Baselines 2 counts too.
 
 Where options choose both the algorithm and the policy, one pairing that fits is enough.
 
@@ -70,6 +70,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
+def _lstm_way(analysis: Analysis) -> str:
+    way = "LSTM policies need `RecurrentPPO` from sb3_contrib"
+    if Doubt.UNIMPORTED in analysis.doubts:
+        way += ". If this is Stable Baselines 2, run the model on as many envs as it was trained on"
+    return way
+
+
 def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Value) -> str | None:
     name = algorithm(model)
     aliases = listed([f'"{alias}"' for alias in facts.policy_aliases])
@@ -80,13 +87,19 @@ def _problem(analysis: Analysis, model: Model, facts: AlgorithmFacts, policy: Va
         if alias in facts.policy_aliases or (may_register and "Lstm" not in alias):
             return None
         if "Lstm" in alias and not model.is_a("RecurrentPPO"):
-            way = "LSTM policies need `RecurrentPPO` from sb3_contrib"
+            way = _lstm_way(analysis)
         return f'{name} has no policy "{alias}". {way}'
     if not isinstance(policy, Class | External | Instance):
         return None
     symbol = policy.symbol
     if symbol is None or symbol.role != "policy" or model.symbol is None:
         return None
+    if symbol.package == "stable_baselines" and policy.origin is None:
+        # sb3-contrib has recurrent policies of the same names.
+        if symbol.name in facts.policy_aliases:
+            return None
+        way = _lstm_way(analysis) if "Lstm" in symbol.name else way
+        return f"SB3's {name} cannot use {symbol.name}, which is from Stable Baselines 2. {way}"
     if isinstance(policy, Instance):
         return f"{name} needs a policy class, not an instance. Pass the class and `policy_kwargs`"
     bases = POLICY_BASES.get(model.symbol.key)

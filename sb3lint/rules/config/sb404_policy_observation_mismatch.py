@@ -5,6 +5,8 @@
 Dict observations without a MultiInput policy, a MultiInput policy without Dict observations, and a
 Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 to 255, and at least
 36 by 36 pixels. Float images are accepted with `policy_kwargs=dict(normalize_images=False)`.
+A MultiInput policy gives each such image in its Dict to the same network, so the size holds there
+too.
 
 Where options choose both the policy and the env, the pairing is left to them.
 
@@ -66,6 +68,7 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 
 _SMALLEST_IMAGE = 36
+_TOO_SMALL = f"needs images of at least {_SMALLEST_IMAGE} by {_SMALLEST_IMAGE} pixels"
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -86,7 +89,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         kinds = {each.observation_space.kind for each in settings.alternatives(analysis, setup)}
         is_paired = len(kinds) > 1 and settings.is_left_to_options(analysis, setup)
-        if found := _mismatch(alias, space.facts, extra.truth("normalize_images", True)):
+        normalizes = extra.truth("normalize_images", True)
+        if found := _mismatch(alias, space.facts, normalizes) or _small_part(space):
             problem, prefix = found
             renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
             better = renamed if prefix and renamed in _aliases(setup) else None
@@ -139,9 +143,20 @@ def _mismatch(alias: str, space: SpaceFacts, normalizes: bool | None) -> tuple[s
     unlike_bytes = space.dtype not in (None, "uint8") or space.low not in (None, 0)
     if normalizes and (unlike_bytes or space.high not in (None, 255)):
         return "needs uint8 images from 0 to 255, unless `normalize_images=False` is set", ""
-    sides = sorted(size for size in space.shape or () if size is not None)
-    if len(sides) == 3 and sides[1] < _SMALLEST_IMAGE:
-        return f"needs images of at least {_SMALLEST_IMAGE} by {_SMALLEST_IMAGE} pixels", ""
+    return (_TOO_SMALL, "") if _is_small(space) else None
+
+
+def _is_small(image: SpaceFacts) -> bool:
+    sides = sorted(size for size in image.shape or () if size is not None)
+    return len(sides) == len(image.shape or ()) == 3 and sides[1] < _SMALLEST_IMAGE
+
+
+def _small_part(space: Space) -> tuple[str, str] | None:
+    """Whatever else a Dict holds is flattened."""
+    for key, part in (space.children or {}).items():
+        facts = part.facts if isinstance(part, Space) else SpaceFacts("")
+        if (facts.dtype, facts.low, facts.high) == ("uint8", 0, 255) and _is_small(facts):
+            return f'takes "{key}" for an image, and {_TOO_SMALL}', ""
     return None
 
 

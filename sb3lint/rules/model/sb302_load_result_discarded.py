@@ -5,6 +5,9 @@
 `model.load(path)` or `VecNormalize.load(path, venv)` as a statement of its own. A class's own
 `load` is left alone, as is one that only checks the file, or reads what the model has just saved.
 
+Also a loaded model that is assigned and never put to work, while the program goes on to train
+another model of its class, or to run one that does not have the file's weights.
+
 ## What happens
 
 There is no error. `load` builds and returns a new object and leaves the one it was called on as it
@@ -53,16 +56,41 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Evaluate, Event, Learn, Load, MethodCall, Predict, Save
+from sb3lint.analysis import saved, syntax
+from sb3lint.analysis.events import (
+    Access,
+    Call,
+    Evaluate,
+    Event,
+    Learn,
+    Load,
+    MethodCall,
+    ModelUse,
+    Predict,
+    Save,
+)
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Instance, VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules import variables
 from sb3lint.rules.base import Report
+from sb3lint.rules.wording import place
+
+_PREPARING = ("load_replay_buffer", "set_env", "set_logger", "set_random_seed")
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    for load in analysis.events(Load):
+        if use := _use_of_another(analysis, load):
+            verb = "trains" if isinstance(use, Learn) else "runs"
+            yield Report(
+                use.site,
+                use,
+                f"This {verb} the model of {place(analysis, use.model.origin)}, and the one loaded"
+                f" on {place(analysis, load.site)} is never used. Use the loaded one",
+                evidence=[(load.site, "the model is loaded here")],
+            )
     statistics = [
         call
         for call in analysis.events(Call)
@@ -80,6 +108,49 @@ def check(analysis: Analysis) -> Iterator[Report]:
             " place, so this has no effect. Assign its result",
             fix=partial(_fix, analysis, site.node, is_model),
         )
+
+
+def _use_of_another(analysis: Analysis, load: Load) -> ModelUse | None:
+    """A use of another model after the `load`, which takes the place of the loaded one."""
+    model = load.model
+    later: list[ModelUse] = [*analysis.after(load, Learn), *analysis.after(load, Evaluate)]
+    later += analysis.after(load, Predict)
+    if not later or any(use.model is model for use in later):
+        return None
+    use = later[0]
+    other = use.model
+    is_rival = other.symbol is model.symbol and not (other.loaded or other.presumed)
+    is_near = any(site.frame is load.site.frame for site in use.site.stack())
+    if not (is_rival and is_near):
+        return None
+    saves = [each for each in analysis.before(load, Save) if each.model is other]
+    is_alike = any(saved.is_same_file(each.path, model.path or "") for each in saves)
+    if (is_alike and not isinstance(use, Learn)) or not _may_follow(load, use):
+        return None
+    reads = variables.reads(analysis, load.site, model)
+    return (
+        use if reads is not None and all(_only_prepares(analysis, r, use) for r in reads) else None
+    )
+
+
+def _may_follow(load: Load, use: ModelUse) -> bool:
+    """Events are in order, but two arms of a branch exclude each other."""
+    document = load.site.document
+    here = next(site for site in use.site.stack() if site.frame is load.site.frame)
+    blocks = (cst.IndentedBlock, cst.Module)
+    own = next(n for n in syntax.ancestors(document, load.site.node) if isinstance(n, blocks))
+    return isinstance(own, cst.Module) or own in syntax.ancestors(document, here.node)
+
+
+def _only_prepares(analysis: Analysis, read: cst.Name, use: ModelUse) -> bool:
+    """It sets the model up, or looks at its counters and buffer."""
+    accesses = analysis.at(analysis.document.parent(read) or read, Access)
+    return bool(accesses) and all(
+        each.written
+        or each.name in _PREPARING
+        or (each.name in ("num_timesteps", "replay_buffer") and each in analysis.after(use, Access))
+        for each in accesses
+    )
 
 
 def _owners(analysis: Analysis, call: cst.CSTNode) -> list[Instance]:

@@ -6,10 +6,16 @@ A MaskablePPO `predict` without `action_masks`, and MaskablePPO given to the `ev
 `EvalCallback` of `stable_baselines3`, which know nothing of masks. Left alone: a program that
 trains with `use_masking=False`, and a `predict` whose other branch passes the masks.
 
+Also MaskablePPO trained or evaluated on an env that has no `action_masks` method.
+
 ## What happens
 
 There is no error from SB3. The agent picks invalid actions, which it never had to learn to avoid,
-so scores are wrong or the env raises.
+so scores are wrong or the env raises. An env without the method is refused:
+
+```text
+ValueError: Environment does not support action masking. Consider using ActionMasker wrapper
+```
 
 ## Example
 
@@ -53,13 +59,14 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Evaluate, Learn, Predict
+from sb3lint.analysis.events import Evaluate, Learn, ModelUse, Predict
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Arguments, Observation, boolean, is_none
+from sb3lint.analysis.values import Arguments, Observation, VecEnv, boolean, is_none
 from sb3lint.findings import Fix
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
+from sb3lint.rules.versions import additions, offered
 
 _MASKABLE = {
     "evaluate_policy": ("sb3_contrib.evaluate_policy", "evaluate_maskable_policy"),
@@ -68,6 +75,7 @@ _MASKABLE = {
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    yield from _without_masks(analysis)
     if any(
         boolean(e.arguments.get("use_masking"), True) is not True for e in analysis.events(Learn)
     ):
@@ -98,6 +106,34 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_use_maskable, at.node, event),
                 subject=event.model,
             )
+
+
+def _without_masks(analysis: Analysis) -> Iterator[Report]:
+    uses: list[ModelUse] = [e for e in analysis.events(Learn) if e.model.is_a("MaskablePPO")]
+    uses += [e for e in analysis.events(Evaluate) if e.symbol.package == "sb3_contrib"]
+    for use in uses:
+        vec, model = use.env, use.model
+        if not isinstance(vec, VecEnv) or model.cls or not use.arguments.truth("use_masking", True):
+            continue
+        layers = [layer for env in vec.envs for layer in env.layers]
+        lacks_them = layers and all(layer.has_own("action_masks") is False for layer in layers)
+        if not lacks_them or any(each.cls for each in vec.layers) or _is_added(analysis):
+            continue
+        own = (name for layer in layers if layer.cls for name in layer.cls.scope.slots)
+        near = offered.nearest("action_masks", own)
+        yield Report(
+            use.callback.origin if isinstance(use, Evaluate) and use.callback else use.site,
+            use,
+            "MaskablePPO asks its env for `action_masks()`, and this env has none. "
+            + (f"Rename `{near}`, or wrap" if near else "Add it, or wrap")
+            + " the env in `ActionMasker`",
+            raises="ValueError",
+            subject=vec.envs[0],
+        )
+
+
+def _is_added(analysis: Analysis) -> bool:
+    return "action_masks" in analysis.patched or additions.is_set(analysis, "action_masks")
 
 
 def _has_positional_state(given: Arguments) -> bool:

@@ -2,10 +2,18 @@
 
 ## What it finds
 
-An assignment to a model's `learning_rate`, `buffer_size`, `policy_kwargs`,
-`exploration_initial_eps`, `exploration_final_eps` or `exploration_fraction`, or to
-`exploration_rate` before more training. One followed by `_setup_lr_schedule()`, `_setup_model()` or
-`save` is left alone, as is code that also sets the schedule, buffer or policy itself.
+An assignment to one of these attributes of a model:
+
+| Algorithms | Attributes |
+|---|---|
+| All | `learning_rate`, `policy_kwargs`, `seed` |
+| On-policy | `gae_lambda`, `rollout_buffer_class`, `rollout_buffer_kwargs` |
+| Off-policy | `buffer_size`, `n_steps`, `replay_buffer_class`, `replay_buffer_kwargs` |
+| SAC, TQC, CrossQ | `ent_coef` |
+| DQN, QRDQN | The three `exploration_` settings, and `exploration_rate` before more training |
+
+One followed by `_setup_lr_schedule()`, `_setup_model()` or `save` is left alone, as is code that
+also sets the schedule, buffer, policy or entropy coefficient itself.
 
 ## What happens
 
@@ -50,6 +58,12 @@ from sb3lint.rules.base import Report
 
 _APPLIED_BY = ("_setup_lr_schedule", "_setup_model", "save")
 _SCHEDULES = ("lr_schedule", "exploration_schedule", "replay_buffer", "policy")
+_BUILT_FROM = {
+    "ent_coef": ("ent_coef_tensor", "log_ent_coef", "ent_coef_optimizer"),
+    "gae_lambda": ("rollout_buffer",),
+    "n_steps": ("replay_buffer",),
+    "seed": ("set_random_seed",),
+}
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -64,10 +78,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
             calls = [c.name for c in analysis.after(write, MethodCall) if c.receiver is model]
             read_once = (name,) if calls[:1] == ["learn"] else ()
         by_hand = any(other.owner is model and other.name in _SCHEDULES for other in writes)
+        by_hand |= any(
+            each.owner is model and each.name in _BUILT_FROM.get(name, ())
+            for each in analysis.events(Access)
+        )
         is_own = write.site.frame.receiver is model
         if name in read_once and not by_hand and not is_own and _is_lost(analysis, write, model):
             way = "Pass it to the constructor or to load()"
-            if name == "learning_rate":
+            if name == "seed":
+                way = "Call `set_random_seed()`"
+            elif name == "learning_rate":
                 way = "Call `_setup_lr_schedule()` after it, or pass it to load()"
             yield Report(
                 write.site,

@@ -3,8 +3,8 @@
 ## What it finds
 
 An env instance passed to `make_vec_env()`, `DummyVecEnv` or `SubprocVecEnv`, which call what they
-are given. Also a factory that returns an env class or another factory instead of an env, and a lone
-factory where a list of them is needed.
+are given. Also a factory that returns nothing, an env class or another factory, and a lone factory
+where a list of them is needed.
 
 ## What happens
 
@@ -35,7 +35,7 @@ vec_env = DummyVecEnv([lambda: gym.make("CartPole-v1")])
 
 Puts `lambda:` before an instance, puts a lone factory in a list, or calls what the factory
 returned. Unsafe: the env is made at another time, and each worker needs an instance of its own
-(SB215).
+(SB215). A missing `return` has no fix.
 
 ## See also
 
@@ -53,7 +53,7 @@ import libcst as cst
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Factory
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, Env, External, Function, Partial, Value, VecEnv
+from sb3lint.analysis.values import Class, Env, External, Function, Partial, Value, VecEnv, is_none
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
@@ -74,6 +74,17 @@ def check(analysis: Analysis) -> Iterator[Report]:
             message = f"{name} needs a list of factories, and is given one. Write `[...]`"
             yield Report(
                 event.site, event, message, "TypeError", fix=partial(_delay, analysis, event)
+            )
+        elif is_none(factory):
+            message = f"{name} is given None in place of a factory. Return the inner function"
+            yield Report(event.site, event, message, "TypeError", rests_on=[factory])
+        elif all(is_none(each.product) for each in _results(analysis, event)):
+            yield Report(
+                event.site,
+                event,
+                f"The factory given to {name} returns nothing. Return the env from it",
+                raises="ValueError",
+                evidence=[(factory.origin, "the factory is defined here")],
             )
         elif all(_is_not_yet_an_env(each.product) for each in _results(analysis, event)):
             what = "a class" if isinstance(product, Class | External) else "another function"
