@@ -29,6 +29,7 @@ from sb3lint.analysis.values import (
     Normalization,
     Prediction,
     Turn,
+    Unknown,
     Value,
     VecEnv,
 )
@@ -242,6 +243,33 @@ class Given(Event):
     @property
     def subject(self) -> Value | None:
         return self.value
+
+
+@dataclass(eq=False)
+class TakenForEnv(Event):
+    """The result of a function that is not read is stepped, reset or given to SB3 as an env."""
+
+    value: Unknown
+
+
+@dataclass(eq=False)
+class UnsetObservation(Event):
+    """`predict` reads a variable that only a later `step` sets. The site is the variable."""
+
+    from_reset: Site
+    """The variable that got the first observation."""
+
+
+@dataclass(eq=False)
+class Interruption(Event):
+    """A callback steps the env that its model is training on, or evaluates on it."""
+
+    callback: Callback
+    env: AnyEnv
+
+    @property
+    def subject(self) -> Value | None:
+        return self.callback
 
 
 @dataclass(eq=False)

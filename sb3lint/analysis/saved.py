@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from sb3lint.analysis.events import Learn, ModelUse, Save
+from sb3lint.analysis.domain.configuration import Circumstances
+from sb3lint.analysis.events import Learn, Load, ModelUse, Save
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     HOLE,
@@ -22,16 +23,20 @@ _SHORTEST_NAME = 3
 _DEFAULT_NAMES = ("best_model", "rl_model")
 
 
-def training_runs(analysis: Analysis, model: Model, *hints: str) -> list[ModelUse]:
+def training_runs(
+    analysis: Analysis, model: Model, *hints: str, by_default: bool = False
+) -> list[ModelUse]:
     """The `save` and `learn` calls that may have written the model's file.
 
-    Other files are read only if one of them mentions all the `hints`.
+    Other files are read only if one of them mentions all the `hints`. With `by_default`, the runs
+    are those of each file under its default settings, where it has any.
     """
     loaded = _components(model.path or HOLE)
     words = re.findall(r"[A-Za-z]\w*", loaded[-1]) if loaded else []
     if not words:
         return []
-    found = _matching(analysis, loaded)
+    matching = _matching_by_default if by_default else _matching
+    found = matching(analysis, loaded)
     if found or not analysis.project.files_mentioning(*hints):
         return found
     name = re.sub(r"_\d*(_steps)?$", "", max(words, key=len))
@@ -40,11 +45,29 @@ def training_runs(analysis: Analysis, model: Model, *hints: str) -> list[ModelUs
         folder = [part for part in loaded[:-1] if HOLE not in part][-1:]
         named = analysis.elsewhere(name, *folder, ".learn(") or []
     others = dict.fromkeys([*named, *(hinted or ())])
-    return [run for other in others for run in _matching(other, loaded)]
+    return [run for other in others for run in matching(other, loaded)]
 
 
 def _matching(analysis: Analysis, loaded: Sequence[str]) -> list[ModelUse]:
     return [run for path, run in written(analysis) if _same_file(_components(path), loaded)]
+
+
+def _matching_by_default(analysis: Analysis, loaded: Sequence[str]) -> list[ModelUse]:
+    applied = analysis.configured
+    known = applied.configuration.circumstances
+    runs = _matching(applied, loaded)
+    usual = [run for run in runs if not known.get(run, Circumstances()).departures]
+    return usual or runs or _matching(analysis, loaded)
+
+
+def loads_of_checkpoints(analysis: Analysis, callback: Callback) -> Iterator[Load]:
+    """Where the project loads one of the files that this callback writes."""
+    path = path_of(callback) or ""
+    for other in (analysis, *(analysis.elsewhere("_steps", ".load(") or ())) if path else ():
+        for load in other.events(Load):
+            loaded = _components(load.model.path or HOLE)
+            if loaded and loaded[-1].endswith("_steps") and is_same_file(path, "/".join(loaded)):
+                yield load
 
 
 def written(analysis: Analysis) -> Iterator[tuple[str, ModelUse]]:

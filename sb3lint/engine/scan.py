@@ -20,6 +20,8 @@ _OTHER_PACKAGES = frozenset(
     ("imitation", "mo_gymnasium", "rl_zoo3", "shimmy", "stable_retro", "sumo_rl", "supersuit")
 )
 
+_CALLS_OF_A_PASTED_LOOP = (".predict(", ".reset(", ".step(")
+
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 _SHORT_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _LONG_STRING = r'''"""(?:[^"\\]+(?![^"\\])|\\.|"(?!""))*"""'''
@@ -49,6 +51,8 @@ def scan(document: Document, factories: Sequence[str]) -> list[str]:
         return [MENTIONS_RL, ""]
     imports = imported_names(code)
     if {name.partition(".")[0] for name in imports} & (_LIBRARIES | _OTHER_PACKAGES):
+        return [MENTIONS_RL, ""]
+    if not imports and all(call in code for call in _CALLS_OF_A_PASTED_LOOP):
         return [MENTIONS_RL, ""]
     edits_path = "addsitedir" in words or (
         "sys" in words and ("sys.path" in imports or re.search(r"sys\s*\.path|sys as", code))

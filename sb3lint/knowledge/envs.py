@@ -133,3 +133,6 @@ KEYED_BY_ACTION = frozenset(("FrozenLakeEnv", "TaxiEnv", "CliffWalkingEnv"))
 
 FAILS_AT_RANDOM = frozenset(("CartPoleEnv", "FrozenLakeEnv", "BlackjackEnv"))
 """Env classes that random actions terminate well within 200 steps."""
+
+ADDED_BY_MAKE = ("OrderEnforcing", "PassiveEnvChecker", "RenderCollection", "HumanRendering")
+"""The wrappers that Gymnasium's `make` may put around an env."""

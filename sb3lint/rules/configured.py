@@ -47,7 +47,7 @@ def _explained(analysis: Analysis, code: str, report: Report) -> Report:
     is_own_value = isinstance(report.at, SettingSite)
     causes = [report.at] if isinstance(report.at, SettingSite) else list(_ids(report))
     is_pairing = not is_own_value and (isinstance(report.event, Setup) or not causes)
-    if is_pairing:
+    if is_pairing and not gate.against(certainty.doubts(analysis.configured, report)):
         causes += [SettingSite(each.site, each) for each in _decisive(analysis, code, report)]
     named = {each.setting: each.index for each in reversed(causes)}
     given = dict(departures)

@@ -121,6 +121,8 @@ class Unknown(Value, Owner):
     """For the result of a call that is not followed: the unknown values that went into it."""
     maker: str | None = None
     """The dotted name of the outside function or class that it comes from."""
+    call_shape: object = None
+    """For the result of a function that is not read: equal for calls of it with the same flags."""
     tells_kind = False
     """It is a number whose size says what kind of object it is `about`."""
     whole: Unknown | None = None

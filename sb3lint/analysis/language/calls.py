@@ -28,6 +28,7 @@ from sb3lint.analysis.domain.core import (
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import classes, containers, functions, havoc, recipes, standard
 from sb3lint.analysis.machine import Machine
+from sb3lint.knowledge.bystanders import is_bystander
 
 
 def call_expression(m: Machine, node: cst.Call) -> Value:
@@ -132,6 +133,7 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments, site: Site)
     by = "builtins" if name in standard.KEEPING_METHODS else root.maker
     result = havoc.opaque_call(m, arguments, callee.why, site, callee, by=by)
     result.origin = callee.origin or site
+    result.call_shape = _shape(callee, arguments) if callee.whole is None else None
     return result
 
 
@@ -145,7 +147,13 @@ def _call_external(m: Machine, callee: External, arguments: Arguments, site: Sit
     else:
         result = havoc.opaque_call(m, arguments, why, site, by=callee.name)
     result.maker = callee.name
+    result.call_shape = None if is_bystander(callee.name) else _shape(callee.name, arguments)
     return result
+
+
+def _shape(callee: object, arguments: Arguments) -> object:
+    flags = (v.value for v in arguments.values() if isinstance(v, Const) and type(v.value) is bool)
+    return callee, *flags
 
 
 def _call_method(m: Machine, method: Method, arguments: Arguments, site: Site) -> Value:

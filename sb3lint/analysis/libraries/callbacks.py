@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Learn, LocalsRead
+from sb3lint.analysis.events import Evaluate, Interruption, Learn, LocalsRead, Step
 from sb3lint.analysis.language import functions
 from sb3lint.analysis.libraries import episodes, models, normalizing, presumed, protocols
 from sb3lint.analysis.machine import Machine
@@ -13,6 +13,7 @@ from sb3lint.analysis.values import (
     TRAINED,
     Arguments,
     Callback,
+    Env,
     Function,
     Items,
     Locals,
@@ -36,6 +37,7 @@ HOOKS = (
     "_on_rollout_end",
     "_on_training_end",
 )
+_MID_RUN = ("_on_rollout_start", "_on_step", "_on_rollout_end")
 _CHILDREN = ("callback", "callback_on_new_best", "callback_after_eval")
 _MAX_NESTING = 4
 
@@ -126,6 +128,37 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
             if function := cls.method(name):
                 protocols.run_hook(m, callback, function, Arguments(), site)
     callback.is_shared = True
+
+
+def note_interruption(m: Machine, event: Step | Evaluate) -> None:
+    """In the hooks that run between two steps of training."""
+    env, site = event.env, event.site
+    if not isinstance(env, Env | VecEnv) or (isinstance(event, Evaluate) and event.callback):
+        return
+    frame = next(
+        (s.frame for s in reversed([*site.stack()]) if isinstance(s.frame.receiver, Callback)), None
+    )
+    callback = frame.receiver if frame else None
+    if (
+        frame
+        and frame.function
+        and frame.function.name in _MID_RUN
+        and isinstance(callback, Callback)
+    ):
+        training = options(m.get(callback, "training_env"))
+        if any(isinstance(each, VecEnv) and shares_a_simulation(each, env) for each in training):
+            m.emit(Interruption(site, callback, env))
+
+
+def shares_a_simulation(one: VecEnv, other: Env | VecEnv) -> bool:
+    """A subprocess has its own copy of the env that it is given."""
+
+    def simulations(env: Env | VecEnv) -> set[Value]:
+        is_local = isinstance(env, VecEnv) and env.core.is_a("DummyVecEnv")
+        inside = env.envs if isinstance(env, VecEnv) and is_local else []
+        return {env.core, *(each.core for each in inside)}
+
+    return bool(simulations(one) & simulations(other))
 
 
 def read_local(m: Machine, owner: Locals, key: Value, site: Site, *, must_exist: bool) -> Value:

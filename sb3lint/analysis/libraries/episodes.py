@@ -21,6 +21,7 @@ from sb3lint.analysis.values import (
     Const,
     Env,
     Episode,
+    Flags,
     Guards,
     Info,
     Memory,
@@ -119,6 +120,8 @@ def note_stored(value: Value, site: Site) -> None:
     for option in options(value):
         if isinstance(option, Observation | ResetPair) and option.turn.stored_as is None:
             option.turn.stored_as = site
+        elif isinstance(option, Flags) and option.true_when == {TERMINATED}:
+            option.turn.terminated_stored_as += (site,)
 
 
 def note_read(m: Machine, value: Value, site: Site) -> None:

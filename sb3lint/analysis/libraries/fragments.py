@@ -1,11 +1,14 @@
-"""The libraries' names in code that was pasted without its imports."""
+"""Code that was pasted without its imports, or without the lines that set its variables."""
 
 from __future__ import annotations
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.events import UnsetObservation
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.values import External, Value
+from sb3lint.analysis.values import Arguments, External, Value
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
 
@@ -31,3 +34,24 @@ def library_name(m: Machine, name: str, site: Site) -> Value | None:
         return External(f"{symbol.module}.{symbol.name}", symbol)
     old_gym = name == "gym" and m.versions.sb3.version < (2,)
     return External("gym" if old_gym else _PASTED_MODULES[name], None)
+
+
+def note_unset_observation(m: Machine, arguments: Arguments, site: Site) -> None:
+    """The env and the model may be unknown, so this goes by the loop's own calls."""
+    entry = next(iter(arguments.positional), None) or arguments.keywords.get("observation")
+    read = entry.site.node.value if entry and isinstance(entry.site.node, cst.Arg) else None
+    context, document = site.context, site.document
+    if not isinstance(read, cst.Name) or context.scope.find(read.value) or site.frame.module.stars:
+        return
+    if site.loop is None or context.controls[context.passes[-1].controls :]:
+        return
+    function = site.frame.function
+    stepped = [
+        env
+        for target, env, method in syntax.first_results(document, site.loop.node)
+        if method == "step" and target.value == read.value
+    ]
+    for target, env, method in syntax.first_results(document, function.node if function else None):
+        if method == "reset" and env in stepped and context.scope.find(target.value):
+            m.emit(UnsetObservation(site.at(read), site.at(target)))
+            return

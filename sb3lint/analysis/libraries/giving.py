@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Given
+from sb3lint.analysis.events import Given, TakenForEnv
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     AgentsEnv,
@@ -33,7 +33,9 @@ def note(
     for name in _PARAMETERS:
         entry = arguments.keywords.get(name)
         for value in map(as_given, options(entry.value)) if entry else ():
-            if entry and not isinstance(value, Unknown):
+            if entry and isinstance(value, Unknown):
+                note_unknown_env(m, value, entry.site)
+            elif entry:
                 is_factory = makes_env(m, value, site)
                 m.emit(Given(site, symbol, value, entry.site, is_factory, taker))
 
@@ -57,6 +59,11 @@ def _has_several_agents(value: Value) -> bool:
     if package == "supersuit":
         return "vec_env" not in name and any(map(_has_several_agents, value.inputs))
     return package == "pettingzoo" and name in _PETTINGZOO_MAKERS
+
+
+def note_unknown_env(m: Machine, value: Unknown | None, site: Site) -> None:
+    if value is not None and value.call_shape is not None:
+        m.emit(TakenForEnv(site, value))
 
 
 def makes_env(m: Machine, value: Value, site: Site) -> bool:

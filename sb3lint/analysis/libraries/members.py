@@ -50,7 +50,7 @@ _ENV_METHODS = frozenset(
 )
 _VEC_METHODS = _ENV_METHODS | {
     *("env_method", "get_attr", "get_images", "save", "set_attr", "set_options", "set_venv"),
-    *("step_async", "step_wait"),
+    *("normalize_obs", "step_async", "step_wait"),
 }
 _MODEL_METHODS = frozenset(
     {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from sb3lint.analysis.libraries import (
     callbacks,
     envs,
     episodes,
+    fragments,
     giving,
     goals,
     normalizing,
@@ -173,11 +175,27 @@ def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site
         env = vectorized(m, model.symbol, arguments.first() or Unknown(), site, monitor=True)
         m.store.set(model, "env", env)
     elif name == "save":
-        for env in options(env_of(m, model)):
-            m.emit(Save(site, *_state(m, model, env, arguments), pattern(arguments.first())))
+        _for_each_past(m, model, partial(_save, m, model, arguments, site))
     elif name in ("set_parameters", "set_logger", "_setup_learn", "collect_rollouts"):
         m.store.set(model, "#learned", Unknown())
     return Unknown(f"comes from the model's `{name}`", site)
+
+
+def _for_each_past(m: Machine, model: Model, action: Callable[[], None]) -> None:
+    """It may have learned under VecNormalize on some paths only."""
+
+    def run(_: Value) -> Value:
+        action()
+        return NONE
+
+    past = m.get(model, "#trained_under") or NONE
+    is_split = any(isinstance(each, Const) and each.value for each in options(past))
+    m.each(past if is_split else NONE, run)
+
+
+def _save(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
+    for env in options(env_of(m, model)):
+        m.emit(Save(site, *_state(m, model, env, arguments), pattern(arguments.first())))
 
 
 def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
@@ -204,6 +222,7 @@ def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
 def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Value:
     given = arguments.get("observation") or arguments.first() or Unknown()
     m.use(given, "predict", site)
+    fragments.note_unset_observation(m, arguments, site)
     given = transform(given, lambda each: each.parts[0] if isinstance(each, ResetPair) else each)
     observed = [each for each in options(given) if isinstance(each, Observation)]
     turn = observed[0].turn if observed else m.memo.get(episodes.LAST_TURN)
@@ -217,8 +236,13 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     prediction = Prediction(site, model, observed[0] if alike else given, space)
     prediction.doubts = trust.doubts_of(model, m.store.exposure)
     newer = episodes.newer_turns(m, given)
-    for env in [*sources] if sources else (None,):
-        m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
+
+    def record() -> None:
+        left = {v.turn.env for v in options(m.store.live(given)) if isinstance(v, Observation)}
+        for env in [*filter(left.__contains__, sources)] or (None,):
+            m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
+
+    _for_each_past(m, model, record)
     return prediction
 
 
@@ -240,9 +264,13 @@ def evaluate(
 
     def on(one: Value) -> Value:
         vec = vectorized(m, symbol, one, site, monitor=False)
+
+        def record(each: Model) -> None:
+            m.emit(Evaluate(site, *_state(m, each, vec, arguments), symbol, **by))
+
         for each in options(m.store.live(model)):
             if isinstance(each, Model) and not is_absent(vec):
-                m.emit(Evaluate(site, *_state(m, each, vec, arguments), symbol, **by))
+                _for_each_past(m, each, partial(record, each))
         if isinstance(one, Env | VecEnv):
             stepping.note_driven(m, one, site)
             episodes.forget(m, one)

@@ -9,11 +9,14 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.events import Evaluate, Event, Step
 from sb3lint.analysis.libraries import (
+    callbacks,
     constructors,
     episodes,
     flags,
     fragments,
+    giving,
     goals,
     introspection,
     makers,
@@ -127,6 +130,10 @@ class Reinforcement(Library):
         if isinstance(callee, Unknown) and isinstance(name := callee.member, str):
             if name == "predict" and isinstance(callee.whole, Policy):
                 return models.method(m, callee.whole.model, name, arguments, site)
+            if name in ("reset", "step"):
+                giving.note_unknown_env(m, callee.whole, site)
+            elif name == "predict":
+                fragments.note_unset_observation(m, arguments, site)
             results.note_unknown_receiver(m, name, arguments, site)
         return None
 
@@ -224,6 +231,10 @@ class Reinforcement(Library):
 
     def on_store_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
         results.store_item(self._m, owner, key, site)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, Step | Evaluate):
+            callbacks.note_interruption(self._m, event)
 
     def on_assume(self, guards: Guards) -> None:
         episodes.write_down(self._m, guards)

@@ -259,6 +259,8 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
         m.store.set(vec.core, "#pending", NONE)
     if name == "step_async":
         stepping.note_action(m, arguments.first() or Unknown(), site)
+    elif name == "normalize_obs":
+        m.use(arguments.first() or Unknown(), "array", site)
     elif name == "step_wait":
         return stepping.step(m, vec, Method(vec, "step"), Arguments(open=True), site)
     elif name in ("render", "get_images") and string(arguments.first()) != "human":

@@ -143,6 +143,24 @@ def given_as(document: Document, keyword: str) -> list[cst.BaseExpression]:
 
 
 @remembered
+def first_results(document: Document, scope: cst.CSTNode | None) -> list[tuple[cst.Name, str, str]]:
+    """For each `first, ... = owner.method(...)`: the variable, the owner and the method."""
+    found = []
+    for node in nodes_of(document, scope):
+        if isinstance(node, cst.Assign) and isinstance(node.value, cst.Call):
+            target = node.targets[0].target
+            first = (
+                target.elements[0].value
+                if isinstance(target, cst.Tuple) and target.elements
+                else target
+            )
+            owner, _, method = (dotted(node.value.func) or "").rpartition(".")
+            if owner and isinstance(first, cst.Name):
+                found.append((first, owner, method))
+    return found
+
+
+@remembered
 def strings(document: Document, _: None) -> frozenset[str]:
     literals = (node for node in nodes_of(document, None) if isinstance(node, cst.SimpleString))
     return frozenset(each.raw_value for each in literals)

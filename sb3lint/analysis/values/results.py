@@ -38,6 +38,8 @@ class Turn:
     observation_space: Value | None = None
     stored_as: Site | None = None
     """The variable that its observation was first given to."""
+    terminated_stored_as: tuple[Site, ...] = ()
+    """Its own variable, then those that it is copied to."""
 
     def __init__(self, site: Site, env: AnyEnv, is_reset: bool) -> None:
         self.site = site

@@ -3,10 +3,11 @@
 ## What it finds
 
 A model trained under `VecNormalize` that is run on an env with none, and such a model, or a loaded
-one, run on a new `VecNormalize` with fresh statistics. Also an `EvalCallback` whose env has no
-`VecNormalize` while the training env has. A saved model is tied to its training run by the path
-given to `save` and `load`. Left alone: `norm_obs=False`, statistics that `EvalCallback` syncs, and
-observations passed through `normalize_obs` by hand.
+one, run or trained further on a new `VecNormalize` with fresh statistics. Also an `EvalCallback`
+whose env has no `VecNormalize` while the training env has. A saved model is tied to its training
+run by the path given to `save` and `load`; if a flag such as `--normalize` decides there, its
+default counts. Left alone: `norm_obs=False`, statistics that `EvalCallback` syncs, and observations
+passed through `normalize_obs` by hand.
 
 ## What happens
 
@@ -69,9 +70,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sb3lint.analysis import saved, syntax
-from sb3lint.analysis.events import Evaluate, ModelUse, Predict
+from sb3lint.analysis.events import Evaluate, Learn, ModelUse, Predict
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Class, Env, Normalization, Value, VecEnv
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place
 
@@ -101,6 +103,25 @@ def check(analysis: Analysis) -> Iterator[Report]:
         elif use.site.node not in sound:
             # Otherwise this is the fallback for when there is no file of statistics.
             yield from _on_wrong_statistics(analysis, use)
+    yield from _on_resuming(analysis)
+
+
+def _on_resuming(analysis: Analysis) -> Iterator[Report]:
+    resumed = [
+        each for each in analysis.events(Learn) if each.model.loaded and not each.has_learned
+    ]
+    for learn in resumed:
+        states = [each.normalization for each in resumed if each.site.node is learn.site.node]
+        current = learn.normalization
+        if current and current.observations and all(s.statistics == "fresh" for s in states if s):
+            yield Report(
+                current.layer.origin,
+                learn,
+                "This VecNormalize starts from fresh statistics, so the loaded model"
+                f" ({place(analysis, learn.model.origin)}) resumes on inputs of another scale."
+                " Use `VecNormalize.load`",
+                subject=learn.model,
+            )
 
 
 def _on_wrong_statistics(analysis: Analysis, use: ModelUse) -> Iterator[Report]:
@@ -120,7 +141,12 @@ def _on_wrong_statistics(analysis: Analysis, use: ModelUse) -> Iterator[Report]:
                 " `VecNormalize.load` or `sync_envs_normalization`",
                 subject=use.model,
             )
-    elif _is_raw(use.env) and (trained := _trained_under(analysis, use)):
+    elif _is_raw(use.env):
+        pasts = _pasts(analysis, use)
+        normalized = [each for each in pasts if each and each.observations]
+        if not normalized:
+            return
+        trained = normalized[0]
         yield Report(
             use.site,
             use,
@@ -128,15 +154,16 @@ def _on_wrong_statistics(analysis: Analysis, use: ModelUse) -> Iterator[Report]:
             " and gets raw observations here. Wrap the env with `VecNormalize.load`",
             evidence=[(trained.layer.origin, "the training env is normalized here")],
             subject=use.model,
+            doubts=doubt_if(len(normalized) < len(pasts), Doubt.UNRELATED_TESTS),
         )
 
 
-def _trained_under(analysis: Analysis, use: ModelUse) -> Normalization | None:
-    found = [use.trained_under]
-    if use.model.loaded and not use.has_learned:
-        runs = saved.training_runs(analysis, use.model, "VecNormalize")
-        found = [saved.normalization_of(run) for run in runs]
-    return found[0] if found and all(each and each.observations for each in found) else None
+def _pasts(analysis: Analysis, use: ModelUse) -> list[Normalization | None]:
+    """What the model may have been trained under."""
+    if not use.model.loaded or use.has_learned:
+        return [use.trained_under]
+    runs = saved.training_runs(analysis, use.model, "VecNormalize", by_default=True)
+    return [saved.normalization_of(run) for run in runs]
 
 
 def _is_raw(env: Value | None) -> bool:

@@ -4,7 +4,9 @@
 
 `save`, or a callback that saves, on a model trained under `VecNormalize` when nothing saves the
 statistics: not the program, a callback, or code that the env is handed to.
-`norm_obs=False` is left alone.
+Also a `CheckpointCallback` without `save_vecnormalize=True`, if the project loads one of its
+checkpoints: statistics that are saved after training are not the checkpoint's, and an interrupted
+run leaves none. `norm_obs=False` is left alone.
 
 ## What happens
 
@@ -45,6 +47,7 @@ env.save("statistics.pkl")
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import libcst as cst
 
@@ -69,6 +72,10 @@ from sb3lint.rules.wording import place
 def check(analysis: Analysis) -> Iterator[Report]:
     saves = [use for _, use in saved.written(analysis)]
     by_hand = {use.model for use in saves if isinstance(use, Save)}
+    for learn in analysis.events(Learn):
+        state = learn.normalization
+        if state and state.observations and _may_be_saved(analysis, learn, state.layer):
+            yield from _on_checkpoints(analysis, learn, state.layer)
     for save in saves:
         if isinstance(save, Learn) and save.model in by_hand:
             continue
@@ -82,6 +89,32 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 " `save()` on the env too",
                 evidence=[(state.layer.origin, "the statistics are kept here")],
             )
+
+
+def _on_checkpoints(analysis: Analysis, learn: Learn, layer: VecEnv) -> Iterator[Report]:
+    callbacks = (*learn.callbacks, *learn.nested)
+    by_callbacks = (
+        each
+        for each in analysis.events(Access)
+        if each.name == "save" and isinstance(each.owner, VecEnv)
+        if any(isinstance(site.frame.receiver, Callback) for site in each.site.stack())
+    )
+    if any(map(_may_save, callbacks)) or any(by_callbacks) or _saves_something_unknown(analysis):
+        return
+    for callback in callbacks:
+        if isinstance(callback, Callback) and callback.is_a("CheckpointCallback"):
+            for load in islice(saved.loads_of_checkpoints(analysis, callback), 1):
+                yield Report(
+                    callback.origin,
+                    learn,
+                    "The checkpoints are saved without the statistics of their VecNormalize, and"
+                    f" one is loaded later ({place(analysis, load.site)}). Pass"
+                    " `save_vecnormalize=True`",
+                    evidence=[
+                        (layer.origin, "the statistics are kept here"),
+                        (load.site, "a checkpoint is loaded here"),
+                    ],
+                )
 
 
 def _may_be_saved(analysis: Analysis, save: ModelUse, layer: VecEnv) -> bool:

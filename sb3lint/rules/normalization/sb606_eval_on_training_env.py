@@ -1,10 +1,13 @@
-"""`EvalCallback` evaluates on the env that is being trained on.
+"""A callback evaluates on the env that is being trained on.
 
 ## What it finds
 
-An `EvalCallback` whose env is the model's own, or another wrapper around the same instance.
+An `EvalCallback` whose env is the model's own, or another wrapper around the same instance. Also a
+callback of the project that calls `evaluate_policy` or `step` on that env between two steps of
+training.
 
-One whose first evaluation is not due before training ends is left alone.
+Left alone: an `EvalCallback` whose first evaluation is not due before training ends, and a callback
+that sets the model's `_last_obs` afterwards.
 
 ## What happens
 
@@ -46,9 +49,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sb3lint.analysis.events import Evaluate
+from sb3lint.analysis import syntax
+from sb3lint.analysis.events import Evaluate, Interruption
+from sb3lint.analysis.libraries.callbacks import shares_a_simulation
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Arguments, Instance, VecEnv, env_count, number
+from sb3lint.analysis.values import Arguments, VecEnv, env_count, number
 from sb3lint.rules.base import Report
 
 _DEFAULT_PERIOD = 10_000
@@ -56,11 +61,12 @@ _LONGEST_DEFAULT_ROLLOUT = 2048
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    yield from _in_own_callbacks(analysis)
     for event in analysis.events(Evaluate):
         training = event.learning.env if event.learning else None
         if not (event.callback and isinstance(training, VecEnv) and isinstance(event.env, VecEnv)):
             continue
-        if _simulations(training) & _simulations(event.env) and not _never_runs(event):
+        if shares_a_simulation(training, event.env) and not _never_runs(event):
             yield Report(
                 event.callback.origin,
                 event,
@@ -70,10 +76,20 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
-def _simulations(vec: VecEnv) -> set[Instance]:
-    """A subprocess has its own copy of the env that it is given."""
-    inside = vec.envs if vec.core.is_a("DummyVecEnv") else []
-    return {vec.core, *(env.core for env in inside)}
+def _in_own_callbacks(analysis: Analysis) -> Iterator[Report]:
+    for event in analysis.events(Interruption):
+        cls = event.callback.cls
+        if cls and not any(
+            "_last_obs" in syntax.names(each.origin.document, each.node).attributes
+            for each in cls.mro
+        ):
+            yield Report(
+                event.site,
+                event,
+                f"This steps the env that the model is training on, from inside {cls.name}, which"
+                " corrupts its episodes. Make a second env for the callback",
+                rests_on=[event.env],
+            )
 
 
 def _never_runs(event: Evaluate) -> bool:

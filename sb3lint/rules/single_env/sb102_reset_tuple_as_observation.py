@@ -2,8 +2,11 @@
 
 ## What it finds
 
-The whole result of a single env's `reset()` reaching a `predict()` call, or used as an array or a
-key. A pair that is taken apart, type-checked or overwritten first is left alone.
+The whole result of a single env's `reset()` reaching `predict()` or `normalize_obs()`, or used as
+an array or a key. A pair that is taken apart, type-checked or overwritten first is left alone.
+
+Also the halves swapped, as in `info, obs = env.reset()`, and an `obs[0]` that takes the observation
+out of the pair on a loop's first pass, and its first number once `step()` has replaced the pair.
 
 ## What happens
 
@@ -64,15 +67,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import libcst as cst
+
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Use
+from sb3lint.analysis.events import Unpack, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import ResetPair, Space, string
+from sb3lint.analysis.values import Info, Observation, ResetPair, Space, integer, string
 from sb3lint.findings import Fix
 from sb3lint.fixes import pairs
-from sb3lint.fixes.editor import Editor
+from sb3lint.fixes.editor import Editor, expect
 from sb3lint.rules.base import Report
-from sb3lint.rules.wording import introduce
+from sb3lint.rules.wording import introduce, place
 
 _FAILURES = {
     "predict": ("is given to predict()", "ValueError"),
@@ -83,6 +88,8 @@ _FAILURES = {
 
 def check(analysis: Analysis) -> Iterator[Report]:
     for use in analysis.events(Use):
+        yield from _swapped(analysis, use)
+        yield from _indexed_again(analysis, use)
         pair = use.value
         if not isinstance(pair, ResetPair) or use.purpose not in _FAILURES:
             continue
@@ -102,6 +109,54 @@ def check(analysis: Analysis) -> Iterator[Report]:
             fix=partial(_fix, analysis, pair, at),
             subject=pair.turn.env,
             basis=(at.node, pair),
+        )
+
+
+def _swapped(analysis: Analysis, use: Use) -> Iterator[Report]:
+    info = use.value
+    if not (isinstance(info, Info) and info.turn.gave_pair and use.purpose == "predict"):
+        return
+    for unpack in analysis.events(Unpack):
+        if info in unpack.parts and unpack.count == 2:
+            yield Report(
+                unpack.site,
+                use,
+                "reset() returns (obs, info), so predict() is given the info dict. Swap the names",
+                raises="AttributeError",
+                fix=partial(_swap, unpack.site.node),
+                subject=info.turn.env,
+            )
+
+
+def _swap(target: cst.CSTNode, editor: Editor) -> Fix:
+    first, second = (each.value for each in expect(target, cst.Tuple).elements)
+    editor.replace(first, editor.text(second))
+    editor.replace(second, editor.text(first))
+    return editor.fix("Swap the names", safe=False)
+
+
+def _indexed_again(analysis: Analysis, use: Use) -> Iterator[Report]:
+    """One `[0]` opens the pair, and then the bare observation."""
+    later, site = use.value, use.site
+    if not (isinstance(later, Observation) and integer(use.key) == 0 and site.loop):
+        return
+    if later.turn.is_reset or later.axes != 0 or not later.is_whole:
+        return
+    opened = [each for each in analysis.at(site.node, Use) if isinstance(each.value, ResetPair)]
+    pair = next((each.value for each in opened if each.site.frame is site.frame), None)
+    if not isinstance(pair, ResetPair) or pair.turn.env is not later.turn.env:
+        return
+    if site.context.controls[site.context.passes[-1].controls :]:
+        return
+    if not any(each.purpose == "type" for each in analysis.uses(pair)):
+        yield Report(
+            pair.origin,
+            use,
+            f"reset() returns (obs, info) and step() a bare observation, so the `[0]`"
+            f" ({place(analysis, site)}) takes only a part of every observation but the first."
+            " Write `obs, _ = ...reset()`, and drop the `[0]`",
+            evidence=[(later.origin, "the pair is replaced here")],
+            subject=pair.turn.env,
         )
 
 

@@ -79,11 +79,12 @@ from sb3lint.analysis.values import (
     options,
     string,
 )
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.envs import FAILS_AT_RANDOM
-from sb3lint.rules.base import Report
+from sb3lint.rules.base import Evidence, Report
 from sb3lint.rules.wording import introduce
 
 _AS_GOOD_AS_NO_LIMIT = 100_000
@@ -120,6 +121,12 @@ def _fails_soon(step: Step, env: Env) -> bool:
     return is_random and env.core.is_a(*FAILS_AT_RANDOM) and not any(w.cls for w in env.layers)
 
 
+def _is_foreign(env: Env) -> bool:
+    """It is made from an id whose class and time limit are not known."""
+    is_named = any(layer.made and layer.env_id for layer in env.layers)
+    return is_named and env.core.vague and not any(layer.cls for layer in env.layers)
+
+
 def _outlasts(step: Step, turn: Turn) -> bool:
     """Whether the loop is known to go on for longer than the env's time limit."""
     env, loop = step.env, turn.site.loop
@@ -128,7 +135,9 @@ def _outlasts(step: Step, turn: Turn) -> bool:
     if env.known_protocol.step_values != 5:
         return False
     ends = endings(env)
-    if turn.flags_lost or loop.yields or loop.has_opaque_end or not ends.truncates:
+    if turn.flags_lost or loop.yields or loop.has_opaque_end:
+        return False
+    if not (ends.truncates or _is_foreign(env)):
         return False
     limit = ends.limit or math.inf
     if _AS_GOOD_AS_NO_LIMIT <= limit < math.inf or (
@@ -160,7 +169,16 @@ def _report(analysis: Analysis, event: Event, turn: Turn) -> Report:
             f"{introduce(analysis, at, turn.env)}: the fourth value of step() is `truncated`, and"
             " the episode does not end on it. Test `terminated or truncated`"
         )
-    return Report(at, event, message, fix=fix, subject=turn.env)
+    env = turn.env
+    may_never_truncate = (
+        isinstance(event, Step) and isinstance(env, Env) and not endings(env).truncates
+    )
+    doubts = doubt_if(may_never_truncate, Doubt.NO_HARM_SHOWN)
+    return Report(at, event, message, None, _half_tests(turn), fix, env, doubts=doubts)
+
+
+def _half_tests(turn: Turn) -> list[Evidence]:
+    return [(site, "this has only `terminated`") for site in turn.terminated_stored_as[1:2]]
 
 
 def _add_parentheses(test: cst.BooleanOperation, editor: Editor) -> Fix:

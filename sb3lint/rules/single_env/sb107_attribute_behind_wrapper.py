@@ -6,6 +6,9 @@
 inside. `gym.make()` always adds wrappers. They forwarded reads until Gymnasium 1.0, and have never
 forwarded writes. The `Env` API and a wrapper's own attributes are left alone.
 
+If `make()` builds a third party's env, whose class is not known, a read is reported all the same:
+no wrapper has the name. A write is left alone.
+
 ## What happens
 
 A read raises, naming the outermost wrapper:
@@ -75,6 +78,8 @@ from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.knowledge import surface
+from sb3lint.knowledge.envs import ADDED_BY_MAKE
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import place, receiver
 
@@ -82,6 +87,12 @@ from sb3lint.rules.wording import place, receiver
 def check(analysis: Analysis) -> Iterator[Report]:
     for access in analysis.events(Access):
         env, holder, name = access.owner, access.holder, access.name
+        if (
+            holder is None
+            and isinstance(env, Env)
+            and _is_beyond_the_wrappers(analysis, access, env)
+        ):
+            holder = env.core
         if not (isinstance(env, Env) and isinstance(holder, Env) and access.found is False):
             continue
         inner = holder.class_name or "env"
@@ -106,6 +117,18 @@ def check(analysis: Analysis) -> Iterator[Report]:
             # `get_wrapper_attr` came with Gymnasium 0.29.
             portable=holder is env.core,
         )
+
+
+def _is_beyond_the_wrappers(analysis: Analysis, read: Access, env: Env) -> bool:
+    """Only the env inside can have the name, and nothing is known of that env."""
+    wrappers = env.layers[:-1]
+    if read.written or read.found is not False or not env.core.vague:
+        return False
+    if not any(each.made and each.package == "gymnasium" for each in wrappers):
+        return False
+    added = (surface.attributes_of(f"gymnasium.{name}") for name in ADDED_BY_MAKE)
+    is_set = any(each.written and each.name == read.name for each in analysis.events(Access))
+    return not (is_set or read.name.startswith("__") or any(read.name in each for each in added))
 
 
 def _is_mirrored(analysis: Analysis, write: Access) -> bool:

@@ -5,6 +5,8 @@
 A loop that calls `predict(obs)` while the new observation from `step()` or `reset()` is stored
 under another name and never copied to `obs`. An input that is fixed on purpose is left alone.
 
+Also a loop whose `predict()` reads a name that only `step()` sets, while `reset()`'s result goes to
+another. That one raises `NameError`, or in a notebook starts from an earlier run's observation.
 ## What happens
 
 Nothing is raised. The agent acts on the first observation for the whole episode, or opens each
@@ -54,7 +56,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Predict, Reset, Step
+from sb3lint.analysis.events import Predict, Reset, Step, UnsetObservation
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Action, Observation, Turn, options
 from sb3lint.rules.base import Report
@@ -62,6 +64,15 @@ from sb3lint.rules.wording import place, quote
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    for unset in analysis.events(UnsetObservation):
+        stored, read = (quote(at, at.node, "a variable") for at in (unset.from_reset, unset.site))
+        yield Report(
+            unset.from_reset,
+            unset,
+            f"The first observation goes to {stored}, but predict() ({place(analysis, unset.site)})"
+            f" reads {read}, which only step() sets. Use one name for both",
+            raises="NameError",
+        )
     acted_on = {
         action.by: step.env
         for step in analysis.events(Step)

@@ -6,6 +6,9 @@
 usual cause is a `make_env(rank)` helper, written for `SubprocVecEnv`, that returns an inner
 function.
 
+Where the helper cannot be read, it is enough that the same file gives its result to a VecEnv as a
+factory.
+
 ## What happens
 
 ```text
@@ -61,16 +64,17 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Access, Given
+from sb3lint.analysis.events import Access, Factory, Given, TakenForEnv
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, External, Function, Partial
+from sb3lint.analysis.values import Class, External, Function, Partial, Unknown
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
-from sb3lint.rules.wording import quote, receiver
+from sb3lint.rules.wording import place, quote, receiver
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    yield from _of_unread_helpers(analysis)
     for access in analysis.events(Access):
         owner = access.owner
         is_class = isinstance(owner, Class | External)
@@ -94,6 +98,27 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f" {given.symbol.name} needs the env itself. Call it first",
                 evidence=[(given.value.origin, "it is defined here")],
                 fix=partial(_fix, given.argument, argument.value),
+            )
+
+
+def _of_unread_helpers(analysis: Analysis) -> Iterator[Report]:
+    factories = {
+        event.factory.call_shape: event
+        for event in analysis.events(Factory)
+        if isinstance(event.factory, Unknown)
+    }
+    reported = set()
+    for use in analysis.events(TakenForEnv) if factories else ():
+        if (factory := factories.get(use.value.call_shape)) and use.value not in reported:
+            reported.add(use.value)
+            yield Report(
+                use.site,
+                use,
+                f"This is used as an env, but {factory.symbol.name}"
+                f" ({place(analysis, factory.site)}) takes the same function's result for a"
+                " function that makes one. If it is one, call it first",
+                raises="AttributeError",
+                evidence=[(factory.site, "it is a factory here")],
             )
 
 

@@ -11,6 +11,7 @@ from sb3lint.analysis.values import Env, Instance, Model, Space, Value, VecEnv
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.knowledge import surface, symbols
 from sb3lint.knowledge.algorithms import ALGORITHMS
+from sb3lint.knowledge.envs import ADDED_BY_MAKE
 from sb3lint.knowledge.generated import tables
 from sb3lint.knowledge.history import REMOVED_ATTRIBUTES
 from sb3lint.knowledge.schema import Symbol
@@ -18,7 +19,6 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.versions import additions, offered
 from sb3lint.rules.wording import listed
 
-_ADDED_BY_MAKE = ("OrderEnforcing", "PassiveEnvChecker", "RenderCollection", "HumanRendering")
 _ADDED_BY_A_MODEL = "stable_baselines3.VecTransposeImage"
 _OF_OTHER_RULES: dict[type, str] = {Env: "seed", VecEnv: "envs"}
 _RELATED_ROLES = {
@@ -57,7 +57,7 @@ def _classes(owner: Instance) -> list[Symbol | None]:
     if isinstance(owner, Env):
         found.reverse()
         if any(layer.made for layer in owner.layers):
-            found += [symbols.by_key(f"gymnasium.{name}") for name in _ADDED_BY_MAKE]
+            found += [symbols.by_key(f"gymnasium.{name}") for name in ADDED_BY_MAKE]
     elif isinstance(owner, VecEnv):
         found.append(symbols.by_key(_ADDED_BY_A_MODEL))
     return found
