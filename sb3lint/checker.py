@@ -9,7 +9,7 @@ from sb3lint.analysis import beliefs
 from sb3lint.analysis.run import analysis_of
 from sb3lint.findings import Finding, Span
 from sb3lint.project.workspace import Project
-from sb3lint.rules import configured, saved_runs
+from sb3lint.rules import configured, placement, saved_runs
 from sb3lint.rules.catalogue import RULES
 from sb3lint.sources.document import Document
 from sb3lint.sources.stack import collector_paused, run_deep
@@ -23,6 +23,7 @@ class Checked:
     unknown_receivers: int
     """Of those `step`, `reset` and `predict` calls, the ones on something that is not known."""
     bounds_hit: int
+    echoes: list[Finding]
 
 
 def check_document(document: Document, project: Project, codes: frozenset[str]) -> Checked:
@@ -40,7 +41,9 @@ def _check(document: Document, project: Project, codes: frozenset[str]) -> Check
         ]
     calls = beliefs.driving_calls(analysis)
     findings.sort(key=lambda finding: finding.order)
-    return Checked(findings, len(calls), list(calls.values()).count(False), len(analysis.bounds))
+    echoes = [each for code in sorted(codes) for each in placement.echoes(analysis, code)]
+    unknown = list(calls.values()).count(False)
+    return Checked(findings, len(calls), unknown, len(analysis.bounds), echoes)
 
 
 def reveal(document: Document, project: Project, cell: int | None, line: int) -> list[str]:

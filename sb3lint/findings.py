@@ -88,6 +88,8 @@ class Finding:
     _twins: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
     """The same mistake in other files: on a helper's line, or on the calls that cause it."""
     _assumption: Assumption | None = field(default=None, compare=False, repr=False)
+    _aliases: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
+    """Places in other files where it is not shown, but where a baseline may have recorded it."""
 
     @property
     def order(self) -> tuple[str, tuple[int, int, int], str, str]:

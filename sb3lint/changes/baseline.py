@@ -77,6 +77,16 @@ class Baseline:
             [entry.key for entry in self.entries],
         )
 
+    def relocated(
+        self, findings: Sequence[Finding], document: Callable[[str], Document | None]
+    ) -> Baseline:
+        """With an entry at its own place for each of the findings that it knows by another."""
+        keys = [_entry(self.folder, finding, document).key for finding in findings]
+        absent, _ = matching.unmatched(keys, [entry.key for entry in self.entries])
+        moved = sorted(set(absent).difference(self.unmatched(findings, document)[0]))
+        added = (_entry(self.folder, findings[index], document) for index in moved)
+        return Baseline(self.folder, (*self.entries, *added))
+
 
 def load(path: Path) -> Baseline:
     data = _read(path)

@@ -17,8 +17,8 @@ def place(finding: Finding) -> tuple[str, Span, str]:
 def places(findings: Sequence[Finding]) -> list[Finding]:
     """The findings, then once each the other places where they could have been recorded."""
     taken = set(map(place, findings))
-    twins = {place(twin): twin for finding in findings for twin in finding._twins}
-    return [*findings, *(twin for at, twin in twins.items() if at not in taken)]
+    others = {place(at): at for each in findings for at in (*each._twins, *each._aliases)}
+    return [*findings, *(other for at, other in others.items() if at not in taken)]
 
 
 def unmatched_findings(
@@ -30,7 +30,11 @@ def unmatched_findings(
     unknown = {place(current[index]) for index in left}
 
     def is_known_elsewhere(finding: Finding) -> bool:
-        return bool(finding._twins) and unknown.isdisjoint(map(place, finding._twins))
+        # One new call that causes it as surely makes it new.
+        twins = [twin for twin in finding._twins if len(twin.doubts) <= len(finding.doubts)]
+        if twins and unknown.isdisjoint(map(place, twins)):
+            return True
+        return not unknown.issuperset(map(place, finding._aliases))
 
     return [n for n in left if n < len(findings) and not is_known_elsewhere(findings[n])], gone
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from sb3lint.cli import console
 from sb3lint.cli.invocation import Invocation
@@ -11,7 +13,7 @@ from sb3lint.cli.only_new import OnlyNew
 from sb3lint.cli.output import FORMATS_FOR_PEOPLE, Output
 from sb3lint.cli.progress import ProgressBar
 from sb3lint.cli.recovery import settle_interrupted_runs
-from sb3lint.engine.rewriters import AddNoqa, ApplyFixes
+from sb3lint.engine.rewriters import AddNoqa, ApplyFixes, Filter
 from sb3lint.engine.runner import Result, Runner
 from sb3lint.errors import UsageError
 from sb3lint.reports.text import counted
@@ -28,8 +30,8 @@ def check(invocation: Invocation) -> int:
     output = Output(invocation, source_on_stdout=bool(fix and invocation.stdin_path))
 
     only_new = OnlyNew(invocation)
-    fixer = ApplyFixes(bool(invocation.option("unsafe-fixes")), only_new.keep)
-    result, runner = _run(invocation, fixer if fix or diff else None, write=not diff)
+    fixer = partial(ApplyFixes, bool(invocation.option("unsafe-fixes")))
+    result, runner = _run(invocation, only_new, fixer if fix or diff else None, write=not diff)
     only_new.apply(result, runner)
 
     _tell_problems(result)
@@ -50,7 +52,7 @@ def add_noqa(invocation: Invocation) -> int:
     diff = invocation.option("diff")
     output = Output(invocation, source_on_stdout=bool(invocation.stdin_path and not diff))
     only_new = OnlyNew(invocation)
-    result, runner = _run(invocation, AddNoqa(only_new.keep), write=not diff)
+    result, runner = _run(invocation, only_new, AddNoqa, write=not diff)
     only_new.apply(result, runner)
 
     _tell_problems(result)
@@ -72,7 +74,7 @@ def write_baseline(invocation: Invocation) -> int:
     invocation.refuse("--write-baseline", "--fix", "--diff", "--baseline", "--changed-since")
     # pre-commit names every file, and a named file's syntax is checked.
     invocation.found = replace(invocation.found, named=frozenset(invocation.found.files))
-    result, runner = _run(invocation, None, write=False)
+    result, runner = _run(invocation, None, None, write=False)
     _tell_problems(result)
     if result.errors:
         raise UsageError("the baseline was not written, because it would be incomplete")
@@ -82,19 +84,25 @@ def write_baseline(invocation: Invocation) -> int:
         result.findings,
         runner.document,
         invocation.found.files,
-        result.unsure,
+        [*result.unsure, *result.echoes],
     )
     console.note(f"Recorded {counted(count, 'finding')} in {name}.")
     return 0
 
 
 def _run(
-    invocation: Invocation, rewriter: ApplyFixes | AddNoqa | None, *, write: bool
+    invocation: Invocation,
+    only_new: OnlyNew | None,
+    make_rewriter: Callable[[Filter | None], ApplyFixes | AddNoqa] | None,
+    *,
+    write: bool,
 ) -> tuple[Result, Runner]:
     settle_interrupted_runs(invocation)
     found = invocation.found
     with ProgressBar() as bar:
         runner = invocation.runner(bar.update)
+        keep = only_new.keep(runner) if only_new and make_rewriter else None
+        rewriter = make_rewriter(keep) if make_rewriter else None
         if rewriter is None:
             result = runner.check(found.files, found.named)
         else:

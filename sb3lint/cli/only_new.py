@@ -29,8 +29,8 @@ class NotInBaseline:
     def __call__(self, document: Document, findings: list[Finding]) -> list[Finding]:
         for baseline, files in self.baselines:
             if document.path in files:
-                new, _ = baseline.partition(findings, lambda _: document, (), lambda _: frozenset())
-                return new
+                new, _ = baseline.unmatched(findings, {str(document.path): document}.get)
+                return [findings[index] for index in new]
         return findings
 
 
@@ -47,13 +47,22 @@ class OnlyNew:
             paths = [invocation.base / name for name in invocation.paths]
             self._revision = Revision.open(invocation.flags.changed_since, paths)
 
-    @property
-    def keep(self) -> NotInBaseline | None:
-        return NotInBaseline(self._baselines) if self._baselines else None
+    def keep(self, runner: Runner) -> NotInBaseline | None:
+        """A rewriter sees one file, so it is told which findings are accepted in other files."""
+        if not self._baselines:
+            return None
+        result = runner.check(self._invocation.found.files, self._invocation.found.named)
+        everything = [*result.findings, *result.unsure]
+        return NotInBaseline(
+            [
+                (each.relocated(everything, runner.document), files)
+                for each, files in self._baselines
+            ]
+        )
 
     def apply(self, result: Result, runner: Runner) -> None:
         document = runner.document
-        everything = [*result.findings, *result.unsure]
+        everything = [*result.findings, *result.unsure, *result.echoes]
         new = set(map(id, everything))
         selected = partial(self._selected, document)
         for baseline, files in self._baselines:

@@ -89,12 +89,14 @@ class ProjectCache:
         entry = self._entries.get(task.path)
         if entry is None:
             return None
-        key, facts, findings, unknown_receivers, bounds_hit, warnings = entry
+        key, facts, findings, unknown_receivers, bounds_hit, warnings, echoes = entry
         digest = self._workspace.disk.digest(task.path)
         if key != _key(task, digest) or not all(map(self._still_holds, facts)):
             return None
         found = [serial.load(finding) for finding in findings]
-        return Outcome(task.path, digest, found, unknown_receivers, bounds_hit, warnings=warnings)
+        outcome = Outcome(task.path, digest, found, unknown_receivers, bounds_hit)
+        outcome.warnings, outcome.echoes = warnings, list(map(serial.load, echoes))
+        return outcome
 
     def put(self, task: Task, outcome: Outcome) -> None:
         if not outcome.digest:
@@ -106,6 +108,7 @@ class ProjectCache:
             outcome.unknown_receivers,
             outcome.bounds_hit,
             outcome.warnings,
+            list(map(serial.dump, outcome.echoes)),
         ]
         self.changed = True
 

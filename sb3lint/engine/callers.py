@@ -6,7 +6,7 @@ to that line if the helper is checked too, and the calls become its twins.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sb3lint.findings import Finding, Related, Span
@@ -25,7 +25,7 @@ def caused(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
             here = (call.path, call.span.cell, call.span.line)
             rest = [r for r in twin.related if (r.path, r.span.cell, r.span.line) != here]
             moved = replace(twin, related=(evidence, *rest), _twins=(replace(call, _twins=()),))
-            found.setdefault(twin.path, []).append(moved)
+            found.setdefault(twin.path, []).append(replace(moved, _aliases=call._aliases))
     return found
 
 
@@ -48,14 +48,30 @@ def on_calls(findings: Iterable[Finding]) -> list[Finding]:
     return list(map(_merged, groups.values()))
 
 
+def with_echoes(findings: Sequence[Finding], echoes: Iterable[Finding]) -> list[Finding]:
+    """Each finding, with the calls that would have it if it did not stand by itself."""
+    calls: dict[tuple[str, Span, str], list[Finding]] = {}
+    for echo in echoes:
+        for at in echo._aliases:
+            calls.setdefault((at.path, at.span, at.code), []).append(echo)
+
+    def aliases(finding: Finding) -> Iterator[Finding]:
+        yield from finding._aliases
+        for at in (finding, *finding._twins):
+            yield from calls.get((at.path, at.span, at.code), ())
+
+    return [replace(finding, _aliases=tuple(aliases(finding))) for finding in findings]
+
+
 def _merged(group: Sequence[Finding]) -> Finding:
     best = min(group, key=lambda finding: len(finding.doubts))
     alike = [finding for finding in group if finding.doubts == best.doubts]
     related = tuple(dict.fromkeys(each for finding in alike for each in finding.related))
-    twins = tuple(dict.fromkeys(twin for finding in alike for twin in finding._twins))
-    # One that stands without any caller is not hidden by hiding its callers.
-    stands_alone = not all(finding._twins for finding in alike)
-    return replace(best, related=related, _twins=() if stands_alone else twins)
+    twins = tuple(dict.fromkeys(twin for finding in group for twin in finding._twins))
+    aliases = tuple(alias for finding in group for alias in finding._aliases)
+    if not all(finding._twins for finding in alike):  # it stands without any caller
+        twins, aliases = (), aliases + twins
+    return replace(best, related=related, _twins=twins, _aliases=aliases)
 
 
 def is_silenced_at_helper(finding: Finding, document: Callable[[str], Document | None]) -> bool:

@@ -30,6 +30,8 @@ class Result:
     findings: list[Finding] = field(default_factory=list)
     unsure: list[Finding] = field(default_factory=list)
     """Those that the settings do not ask for."""
+    echoes: list[Finding] = field(default_factory=list)
+    """Calls that lead to a mistake which stands in a file that was not checked."""
     unknown_receivers: int = 0
     bounds_hit: int = 0
     hidden: int = 0
@@ -202,6 +204,14 @@ class Runner:
         self._place(tasks, outcomes, checked)
         for path in checked & outcomes.keys():
             result.add(outcomes[path], tasks[path].settings)
+        if echoes := [each for outcome in outcomes.values() for each in outcome.echoes]:
+            result.findings = callers.with_echoes(result.findings, echoes)
+            result.unsure = callers.with_echoes(result.unsure, echoes)
+            result.echoes = [
+                replace(each, _aliases=())
+                for each in echoes
+                if each.path in checked and checked.isdisjoint(a.path for a in each._aliases)
+            ]
         return result.sort(), [task for path, task in tasks.items() if path in checked]
 
     def _place(

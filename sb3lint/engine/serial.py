@@ -20,11 +20,12 @@ def dump(finding: Finding) -> list[Any]:
         finding.doubts,
         [dump(twin) for twin in finding._twins],
         finding._assumption and [finding._assumption.library, finding._assumption.version],
+        [dump(alias) for alias in finding._aliases],
     ]
 
 
 def load(data: list[Any]) -> Finding:
-    path, span, code, name, message, related, fix, doubts, twins, assumption = data
+    path, span, code, name, message, related, fix, doubts, twins, assumption, aliases = data
     return Finding(
         path,
         Span(*span),
@@ -36,6 +37,7 @@ def load(data: list[Any]) -> Finding:
         tuple(doubts),
         tuple(map(load, twins)),
         assumption and Assumption(*assumption),
+        tuple(map(load, aliases)),
     )
 
 

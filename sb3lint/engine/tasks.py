@@ -53,6 +53,8 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
     change: Change | None = None
+    echoes: list[Finding] = field(default_factory=list)
+    """Calls that lead to a mistake which another file has by itself. They are never shown."""
 
 
 def perform(task: Task, workspace: Workspace) -> Outcome:
@@ -95,6 +97,7 @@ def analyse(task: Task, document: Document, workspace: Workspace) -> Outcome:
         bounds_hit=checked.bounds_hit,
         answers=inputs.answers,
         warnings=inputs.warnings,
+        echoes=checked.echoes,
     )
 
 

@@ -29,35 +29,54 @@ def findings(
 
     A mistake on another file's line stands on the call that leads there. That line is its twin.
     """
+    found: dict[object, Finding] = {}
+    reports = running.reports(analysis, code) if reports is None else reports
+    for doubts, report, anchor in _best_ways(analysis, reports):
+        others = [] if anchor is report.at else _elsewhere(analysis, code, report)
+        if _stands_elsewhere(others, doubts):
+            continue
+        finding = _finding(analysis, code, report, anchor, doubts)
+        finding = replace(finding, _aliases=_aliases(code, others))
+        key = (anchor.node, finding._twins and report.at.node)
+        found[key] = _together(found[key], finding) if key in found else finding
+    return list(found.values())
+
+
+def echoes(analysis: Analysis, code: str) -> Iterator[Finding]:
+    """The calls that get no finding because another file has it by itself, with where that is."""
+    reports = running.reports(analysis, code)
+    abroad = [report for report in reports if report.at.document is not analysis.document]
+    for doubts, report, anchor in _best_ways(analysis, abroad):
+        others = _elsewhere(analysis, code, report)
+        if _stands_elsewhere(others, doubts):
+            yield replace(_bare(code, anchor), _aliases=_aliases(code, others))
+
+
+def _best_ways(
+    analysis: Analysis, reports: Sequence[Report]
+) -> Iterator[tuple[Doubts, Report, Site]]:
     ways: dict[tuple[cst.CSTNode, cst.CSTNode], list[tuple[Report, Site]]] = {}
-    for report in running.reports(analysis, code) if reports is None else reports:
+    for report in reports:
         if anchor := _anchor(analysis, report):
             # A fault in a class is one mistake, however often the file makes an instance.
             cause = report.at.node if isinstance(report.event, Construct) else anchor.node
             ways.setdefault((cause, report.at.node), []).append((report, anchor))
-    found: dict[object, Finding] = {}
     for candidates in ways.values():
         weighed = [
             (certainty.doubts(analysis, report), report, anchor)
             for report, anchor in candidates
             if not certainty.is_refuted(analysis, report)
         ]
-        if not weighed:
-            continue
-        doubts, report, anchor = min(weighed, key=lambda each: gate.weight(each[0]))
-        if anchor is not report.at and _stands_elsewhere(analysis, code, report, doubts):
-            continue
-        finding = _finding(analysis, code, report, anchor, doubts)
-        key = (anchor.node, finding._twins and report.at.node)
-        found[key] = _together(found[key], finding) if key in found else finding
-    return list(found.values())
+        if weighed:
+            yield min(weighed, key=lambda each: gate.weight(each[0]))
 
 
 def _together(first: Finding, second: Finding) -> Finding:
     """Mistakes in other files gather on the call that causes them."""
     if first.doubts != second.doubts:
         return min(first, second, key=lambda finding: len(finding.doubts))
-    return replace(first, related=tuple(dict.fromkeys(first.related + second.related)))
+    related = tuple(dict.fromkeys(first.related + second.related))
+    return replace(first, related=related, _aliases=first._aliases + second._aliases)
 
 
 def _anchor(analysis: Analysis, report: Report) -> Site | None:
@@ -69,15 +88,32 @@ def _anchor(analysis: Analysis, report: Report) -> Site | None:
     return None if inherits else found
 
 
-def _stands_elsewhere(analysis: Analysis, code: str, report: Report, doubts: Doubts) -> bool:
-    """Whether another file on the way has this finding, as surely, without this file's help."""
+def _elsewhere(analysis: Analysis, code: str, report: Report) -> list[tuple[Analysis, Report]]:
+    """This mistake as other files on the way have it, without this file's help."""
     sites = (*report.at.stack(), *report.event.site.stack())
     documents = dict.fromkeys(s.document for s in sites if s.document is not analysis.document)
-    return any(
-        gate.against(doubts) or not gate.against(certainty.doubts(other, theirs))
+    return [
+        (other, theirs)
         for other in filter(None, (analysis.of(document.path) for document in documents))
         for theirs in running.at(other, code, report.at.node)
+    ]
+
+
+def _stands_elsewhere(others: list[tuple[Analysis, Report]], doubts: Doubts) -> bool:
+    """Whether one of them has it as surely."""
+    return any(
+        gate.against(doubts) or not gate.against(certainty.doubts(other, theirs))
+        for other, theirs in others
     )
+
+
+def _aliases(code: str, others: list[tuple[Analysis, Report]]) -> tuple[Finding, ...]:
+    anchors = filter(None, (_anchor(other, theirs) for other, theirs in others))
+    return tuple(dict.fromkeys(_bare(code, anchor) for anchor in anchors))
+
+
+def _bare(code: str, site: Site) -> Finding:
+    return Finding(str(site.document.path), _span(site), code, RULES[code].name, "")
 
 
 def _finding(
