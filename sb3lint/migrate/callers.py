@@ -64,7 +64,8 @@ def port_steps(
         elif node not in handled:
             with draft.change(document, node, "`step` calls") as editor:
                 _unpack_five(envs, editor, node)
-    envs.time_limit_key.report(targets, ending)
+    if envs.era.uses_old_library:
+        envs.time_limit_key.report(targets, ending)
 
 
 def _may_need_four(envs: Envs, document: Document, call: cst.Call) -> bool:
@@ -106,17 +107,28 @@ def flag_names(editor: Editor, node: cst.CSTNode) -> tuple[str, str]:
 
 
 def _unpack_five(envs: Envs, editor: Editor, target: cst.CSTNode) -> None:
-    statement = unpacking.assignment_to(editor, target)
     done = unpacking.elements(target, 4)[2].value
     terminated, truncated = flag_names(editor, target)
     used = envs.time_limit_key.port_reads(editor, target, terminated, truncated)
-    if syntax.dotted(done) == "_":
-        editor.replace(done, ", ".join(f if f in used else "_" for f in (terminated, truncated)))
-        return
     if syntax.dotted(done) == "terminated" and not used:
         terminated = "terminated"
-    editor.replace(done, f"{terminated}, {truncated}")
-    editor.insert_after(statement, f"{editor.text(done)} = {terminated} or {truncated}")
+    _split_done(editor, target, done, terminated, truncated, used)
+
+
+def _split_done(
+    editor: Editor,
+    target: cst.CSTNode,
+    done: cst.BaseExpression,
+    terminated: str,
+    truncated: str,
+    used: Collection[str] = (),
+) -> None:
+    statement = unpacking.assignment_to(editor, target)
+    if syntax.dotted(done) == "_":
+        editor.replace(done, ", ".join(f if f in used else "_" for f in (terminated, truncated)))
+    else:
+        editor.replace(done, f"{terminated}, {truncated}")
+        editor.insert_after(statement, f"{editor.text(done)} = {terminated} or {truncated}")
 
 
 def _port_items(envs: Envs) -> set[cst.CSTNode]:
@@ -153,6 +165,19 @@ def _port_item(envs: Envs, document: Document, item: cst.Subscript) -> None:
         envs.survey.draft.decide(document, item, _FOLLOW)
 
 
+def _port_starred(envs: Envs, document: Document, target: cst.Tuple | cst.List) -> bool:
+    """Say whether it is settled: `done` has a name of its own, or nothing reads what holds it."""
+    items = target.elements
+    star = next((n for n, each in enumerate(items) if isinstance(each, cst.StarredElement)), None)
+    if star is None:
+        return False
+    if star < 3 and star >= len(items) - 2:
+        return not Editor(document).is_read(items[star].value)
+    with envs.survey.draft.change(document, target, "`step` calls") as editor:
+        _split_done(editor, target, items[2 if star > 2 else -2].value, *flag_names(editor, target))
+    return True
+
+
 def _port_other_use(envs: Envs, document: Document, call: cst.Call) -> None:
     """A result that is indexed, returned or kept whole."""
     draft, parent = envs.survey.draft, document.parent(call)
@@ -163,8 +188,8 @@ def _port_other_use(envs: Envs, document: Document, call: cst.Call) -> None:
         if any(member.node is function for member in envs.members("step")):
             return
     if target := unpacked_into(document, call):
-        starred = [isinstance(each, cst.StarredElement) for each in target.elements]
-        if len(starred) == 5 or (any(starred[:3]) and not any(starred[:-2])):
+        is_new = len(target.elements) == 5
+        if is_new or _port_starred(envs, document, target):
             return
     if isinstance(parent, cst.Subscript) and parent.value is call:
         _port_item(envs, document, parent)

@@ -6,7 +6,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Call, Handover, Setup
-from sb3lint.analysis.values import options, pattern, string
+from sb3lint.analysis.values import Env, options, pattern, string
 from sb3lint.findings import Span
 from sb3lint.fixes import importing
 from sb3lint.knowledge.envs import ENV_IDS, is_atari
@@ -38,6 +38,8 @@ def report(envs: Envs) -> None:
     _report_packages(envs)
     _check_ids(envs)
     _report_classes(envs)
+    if envs.era.uses_old_library:
+        _report_wrapped(envs)
 
 
 def _report_packages(envs: Envs) -> None:
@@ -109,6 +111,26 @@ def _report_classes(envs: Envs) -> None:
         if cls.symbol is not None and cls.symbol.key == "gym.MujocoEnv":
             message = "Gymnasium's `MujocoEnv` runs on `mujoco`, and needs an `observation_space`"
             draft.decide(cls.origin.document, cls.node.name, message)
+
+
+def _report_wrapped(envs: Envs) -> None:
+    """Gymnasium's wrappers and its `make` check what old gym took on trust."""
+    draft = envs.survey.draft
+    for call in envs.survey.events(Call):
+        made = [each for each in options(call.result) if isinstance(each, Env) and each.inner]
+        for wrapper in made:
+            inner = wrapper.inner
+            cls = inner.cls if inner else None
+            if inner is None or cls is None or cls.opaque:
+                continue
+            if cls.symbol is None:
+                message = f"Wrappers take only subclasses of `gymnasium.Env`: make `{cls.name}` one"
+                draft.decide(cls.origin.document, cls.node.name, message)
+            elif wrapper.made and cls.symbol.name == "Env" and not cls.is_dynamic:
+                for name in ("action_space", "observation_space"):
+                    if not cls.declares(name) and name not in inner.slots:
+                        message = f"`make` now insists on an `{name}`: give `{cls.name}` one"
+                        draft.decide(cls.origin.document, cls.node.name, message)
 
 
 def report_left_out(view: View, envs: Envs) -> None:

@@ -12,6 +12,7 @@ from sb3lint.analysis.events import Call, Learn
 from sb3lint.analysis.values import Class, Env, VecEnv
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect
+from sb3lint.migrate.draft import Draft
 from sb3lint.migrate.envs import Envs, Member, Receiver, is_gymnasium, is_wrapper
 from sb3lint.migrate.limits import writes
 from sb3lint.migrate.survey import keyword, literal, method_name, nodes, reads
@@ -208,6 +209,17 @@ class Rendering:
                 "The mode is set here, as this env serves other ends too. Consider a second env"
             )
             self._draft.tell(document, call, message)
+
+
+def port_metadata_reads(draft: Draft) -> None:
+    """The keys that are left once the classes' own tables have been ported."""
+    for document in draft.documents.values():
+        is_concerned = any(key in document.code for key in _METADATA_KEYS)
+        for text in nodes(document, cst.SimpleString) if is_concerned else ():
+            key = literal(text) or ""
+            if key in _METADATA_KEYS and not isinstance(document.parent(text), cst.DictElement):
+                with draft.change(document, text, _TITLE) as editor:
+                    editor.replace(text, text.value.replace(key, _METADATA_KEYS[key]))
 
 
 def _argument(call: cst.Call) -> cst.Arg | None:

@@ -26,7 +26,7 @@ from sb3lint.migrate.attributes import Attributes
 from sb3lint.migrate.draft import Draft, Note
 from sb3lint.migrate.envs import Envs
 from sb3lint.migrate.era import Era
-from sb3lint.migrate.rendering import Rendering
+from sb3lint.migrate.rendering import Rendering, port_metadata_reads
 from sb3lint.migrate.requirements import Requirements, review
 from sb3lint.migrate.sb2 import Models
 from sb3lint.migrate.survey import Survey, View
@@ -87,6 +87,8 @@ def _migrate(
     _port_protocols(envs)
     draft.commit()
     env_ids.port(View(draft, markers), registered, folders, is_excluded)
+    if era.uses_old_library:
+        port_metadata_reads(draft)
     leftovers.drop(draft)
     draft.commit()
     imports.port(View(draft, markers))

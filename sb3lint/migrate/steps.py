@@ -16,6 +16,7 @@ from sb3lint.migrate.envs import Envs, Member
 from sb3lint.migrate.flags import Flags
 from sb3lint.migrate.limits import Limits
 
+_NO_DICTS = cst.BaseString | cst.BaseNumber | cst.List | cst.Tuple | cst.Set
 _TERMINATED = "`done` became `terminated`. If it can mean that time ran out, make that `truncated`"
 _KEPT = (
     "`done` became `terminated`, any step limit too: the code that read `TimeLimit.truncated` "
@@ -75,6 +76,9 @@ def _return_five(
             require(all(isinstance(each, cst.Element) for each in value.elements))
             fours.append((statement, value.elements[2].value, value.elements[3].value))
     flags.split(fours)
+    for _, _, info in fours:
+        if isinstance(info, _NO_DICTS) or syntax.dotted(info) == "None":
+            envs.survey.draft.decide(step.document, info, "Gymnasium needs a dict for `info`")
     if flags.found_limit:
         envs.survey.draft.tell(step.document, step.node, _TRUNCATED)
     elif flags.guessed:

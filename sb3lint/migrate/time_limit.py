@@ -13,7 +13,8 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack, Use
-from sb3lint.analysis.values import Class, Env, Info, StepResult, is_absent, number
+from sb3lint.analysis.values import Class, Env, Function, Info, StepResult, is_absent, number
+from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor
 from sb3lint.migrate.survey import Survey, is_read, literal, method_name, nodes
 from sb3lint.sources.document import Document
@@ -46,7 +47,7 @@ class TimeLimitKey:
         if not self._readers or _sets_key(cls):
             return False
         return any(
-            env is None or env.core.vague or any(_is_of(layer, cls) for layer in env.layers)
+            env is None or _is_open(env) or any(_is_of(layer, cls) for layer in env.layers)
             for env in self._readers
         )
 
@@ -66,17 +67,17 @@ class TimeLimitKey:
             whole = [each for each in uses if _is_taken_whole(document, each)]
             if whole and any(_limits(env) for env in envs):
                 draft.tell(document, whole[0], f"{_GONE}, and this may see all of its keys")
-        if any(self._may_be_limited(each) for each in unpackings):
+        if not unpackings or any(self._may_be_limited(each) for each in unpackings):
             for document, use in self._key_uses():
                 if use not in settled:
-                    self._report_stray(document, use)
+                    self._report_stray(document, use, is_stepped=bool(unpackings))
 
-    def _report_stray(self, document: Document, use: cst.CSTNode) -> None:
+    def _report_stray(self, document: Document, use: cst.CSTNode, *, is_stepped: bool) -> None:
         """One that is out of reach of the `truncated` beside its step."""
         infos = self._infos(document, use)
         if any(not each.turn.batched for each in infos):
             self._survey.draft.decide(document, use, f"{_GONE}: use its `truncated`")
-        elif not infos:
+        elif not infos and is_stepped:
             self._survey.draft.tell(document, use, f"{_GONE}. A VecEnv's has")
 
     def _infos(self, document: Document, use: cst.CSTNode) -> list[Info]:
@@ -116,7 +117,7 @@ class TimeLimitKey:
 
     def _may_be_limited(self, unpacking: cst.CSTNode) -> bool:
         envs = self._envs(unpacking)
-        return not envs or any(env.core.vague or _limits(env) for env in envs)
+        return not envs or any(_is_open(env) or _limits(env) for env in envs)
 
     def _envs(self, unpacking: cst.CSTNode) -> list[Env]:
         results = (e for e in self._survey.values_at(unpacking) if isinstance(e, StepResult))
@@ -126,6 +127,14 @@ class TimeLimitKey:
 
 def _is_of(env: Env, cls: Class) -> bool:
     return env.cls is not None and any(each.node is cls.node for each in env.cls.mro)
+
+
+def _is_open(env: Env) -> bool:
+    """Its innermost env is not known, or steps another that it holds."""
+    cls = env.core.cls
+    steps = (each.scope.slots.get("step") for each in (cls.mro if cls else ()))
+    calls = (c for s in steps if isinstance(s, Function) for c in methods.calls_of(s.node, "step"))
+    return env.core.vague or any(syntax.dotted(syntax.receiver(each)) for each in calls)
 
 
 def _limits(env: Env) -> list[Env]:

@@ -9,7 +9,9 @@ from tests.generated.harness import Program
 
 PINS = {"gym-0.21": "gym==0.21.0\n", "gym-0.23": "gym==0.23.1\n"}
 IMPORTS = {
+    "copy": "import copy",
     "gym": "import gym",
+    "CartPoleEnv": "from gym.envs.classic_control import CartPoleEnv",
     "seeding": "from gym.utils import seeding",
     "show": "from showing import show",
 }
@@ -73,7 +75,19 @@ ENDINGS = {
     "return self.look(), 1.0, done, info",
     "restarts itself": "done = self.t >= self.limit\nobs = self.reset() if done else self.look()\n"
     "return obs, 1.0, done, {}",
+    "no info": "return self.look(), 1.0, self.x >= self.goal, None",
+    "a number for done": "return self.look(), 1.0, int(self.t >= self.limit), {}",
     "kept whole": "result = (self.look(), 1.0, self.x >= self.goal, {})\nreturn result",
+}
+SUBCLASSES = {
+    "empty": "class $f($base):\n    pass",
+    "step": "class $f($base):\n    def step(self, action):\n"
+    "        obs, reward, done, info = super().step(action)\n"
+    "        return obs, reward * 2, done or self.x > 2, info",
+    "reset": "class $f($base):\n    def reset(self):\n        obs = super().reset()\n"
+    "        self.x += 1\n        return obs",
+    "constructor": "class $f($base):\n    def __init__(self, goal=5):\n"
+    "        super().__init__(goal + 1)",
 }
 OWN_SEED = (
     "def seed(self, seed=None):\n"
@@ -91,6 +105,11 @@ FIRM_ENVS = {
     "lake": ("gym.make('FrozenLake-v1', is_slippery=False$more)", 0, ("1", "2"), ("nrow", "s")),
 }
 
+HEAVY_POLE = (
+    "class $f(CartPoleEnv):\n    def reset(self):\n        self.masspole = 0.5\n"
+    "        return super().reset()"
+)
+
 UNPACK = "obs, reward, done, info = self.env.step(action)"
 WRAPPER = "class $f(gym.Wrapper):\n    def step(self, action):\n        "
 WRAPPERS = {
@@ -106,6 +125,41 @@ WRAPPERS = {
     "observation": (
         "class $f(gym.ObservationWrapper):\n    def observation(self, obs):\n"
         "        return np.array(obs) + self.env.$attribute",
+        "$f($it)",
+    ),
+    "action": (
+        "class $f(gym.ActionWrapper):\n    def action(self, action):\n        return $one",
+        "$f($it)",
+    ),
+    "library's observation": ("", "gym.wrappers.TransformObservation($it, np.negative)"),
+    "own attribute": (
+        "class $f(gym.Wrapper):\n    def __init__(self, env):\n        super().__init__(env)\n"
+        "        self.$attribute = env.$attribute + 1",
+        "$f($it)",
+    ),
+    "never ends": (f"{WRAPPER}{UNPACK}\n        return obs, reward, False, info", "$f($it)"),
+    "ends early": (
+        f"{WRAPPER}{UNPACK}\n        return obs, reward, done or np.sum(obs) > 3, info",
+        "$f($it)",
+    ),
+    "edits the result": (
+        f"{WRAPPER}result = list(self.env.step(action))\n        result[1] += result[2]\n"
+        "        return tuple(result)",
+        "$f($it)",
+    ),
+    "restarts": (
+        f"{WRAPPER}{UNPACK}\n        if done:\n            obs = self.reset()\n"
+        "        return obs, reward, done, info",
+        "$f($it)",
+    ),
+    "holder": (
+        "class $f(gym.Env):\n    def __init__(self, held):\n        self.held = held\n"
+        "        self.action_space = held.action_space\n"
+        "        self.observation_space = held.observation_space\n"
+        "        self.$attribute = held.$attribute\n\n"
+        "    def seed(self, seed=None):\n        self.held.seed(seed)\n\n"
+        "    def reset(self):\n        return self.held.reset()\n\n"
+        "    def step(self, action):\n        return self.held.step(action)",
         "$f($it)",
     ),
     "penalty": (
@@ -169,6 +223,11 @@ STEPS = {
     "indexed": "show(env.step($action)[2])",
     "kept": "result = env.step($action)\nshow(result[0], result[2], len(result[3]) > 9)",
     "starred": "obs, *_ = env.step($action)\nshow(obs)",
+    "starred first": "*_, done, info = env.step($action)\nshow(done)",
+    "into a list": "[obs, reward, done, info] = env.step($action)\nshow(done)",
+    "as a condition": "n = 0\nwhile not env.step($action)[2] and n < 9:\n    n += 1\nshow(n)",
+    "restarted": f"for _ in range(7):\n    {STEP}\n    if done:\n        obs = env.reset()\n"
+    "    show(obs)",
     "timeout": EPISODE + "print('late' if info.get('TimeLimit.truncated', False) else 'not late')",
     "timeout or None": EPISODE + "print(info.get('TimeLimit.truncated'))",
     "timeout key": EPISODE + "print('TimeLimit.truncated' in info)",
@@ -186,9 +245,20 @@ BETWEEN = {
     "written": "for _ in range(2):\n    show(env.$attribute)\n    env.$attribute = 2",
     "increased": "env.$attribute += 1\nshow(env.$attribute, env.unwrapped.$attribute)",
     "seed": "env.seed(5)",
+    "seed of the core": "env.unwrapped.seed(5)",
+    "on a copy": "twin = copy.deepcopy(env)\nshow(twin.step($action)[2], twin.$attribute)",
+    "in a comprehension": "show([env.$attribute for _ in range(2)])",
+    "in an f-string": "print(f'{float(env.$attribute):.2f}')",
+    "in a lambda": "read = lambda e: e.$attribute\nshow(read(env))",
+    "caught": "try:\n    show(env.$attribute)\nexcept AttributeError:\n    print('none')",
 }
 # Each of these should be ported, or else reported.
 AWKWARD = {
+    "starred last": "for _ in range(6):\n    obs, reward, done, *_ = env.step($action)\n"
+    "    show(done)",
+    "sliced": "for _ in range(6):\n    obs, reward, done = env.step($action)[:3]\n    show(done)",
+    "spread": "print(len((lambda *parts: parts)(*env.step($action))))",
+    "modes": "print('render.modes' in env.metadata)",
     "bound method": "advance = env.step\nshow(advance($action)[2])",
     "bound reset": "restart = env.reset\nshow(restart())",
     "results in a list": "show([env.step($action) for _ in range(2)][-1][2])",
@@ -247,6 +317,8 @@ def _library_env(project, may_draw):
     env = fill(call, {"more": ""})
     extras = {"inner env": "show(env.env.$attribute)"}
     shape = project.pick("made", {each: each for each in ("plain", "plain ", "shed", "shortened")})
+    if "CartPole" in call and project.random.random() < 0.3:
+        return project.add(HEAVY_POLE, "", "$f()"), facts, {}
     if shape == "shed":
         return f"{env}.env", facts, {}
     if shape == "shortened":
@@ -285,6 +357,8 @@ def _own_env(project, may_draw):
         extras["info of reset"] = "obs, extra = env.reset(return_info=True)\nshow(obs, extra['n'])"
     if "level" in reset:
         extras["own argument"] = "show(env.reset(level=1))"
+    if random.random() < 0.25:
+        name = project.add(project.pick("subclass", SUBCLASSES), "", "$f", base=name)
     made = {
         "directly": ("", f"{name}()"),
         "registered": (f"gym.register('Walk-v0', entry_point={name})", "gym.make('Walk-v0')"),

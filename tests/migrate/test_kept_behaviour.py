@@ -21,6 +21,7 @@ import gym
 class Walk(gym.Env):
     observation_space = action_space = gym.spaces.Discrete(9)
     limit = 5
+    metadata = {"render.modes": []}
 
     def reset(self):
         self.t = self.x = 0
@@ -110,6 +111,16 @@ for action in (0,):
         """,
         "6.0",
     ),
+    "done beside a star": (
+        """
+        env = gym.wrappers.TimeLimit(Walk(), 1)
+        env.reset()
+        *_, first, info = env.step(0)
+        obs, reward, second, *_ = env.step(0)
+        print(first, second, env.metadata["render.modes"])
+        """,
+        "True True []",
+    ),
     "return_info": (
         """
         class Told(Walk):
@@ -123,6 +134,12 @@ for action in (0,):
     ),
 }
 REPORTED = {
+    "class A(gym.Env):\n def step(self, a): return 0, 0, False, {}\n"
+    "gym.register('A-v0', entry_point=A)\ngym.make('A-v0')": "`make` now insists on",
+    "class A:\n action_space = observation_space = None\n def reset(self): return 0\n"
+    " def step(self, a): return 0, 0, False, {}\n"
+    "gym.wrappers.TimeLimit(A(), 3)": "Wrappers take only subclasses",
+    "obs, *rest = Walk().step(0); print(rest)": "`step` returns 5 values now",
     "def f(rng): return rng.randint(2)\nf(Walk().np_random)": "If this is an env's `np_random`",
     "advance = Walk().step": "`step` returns 5 values now",
     "print(hasattr(Walk(), 'seed'))": "This env has no `seed`",
