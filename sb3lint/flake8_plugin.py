@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -32,10 +33,15 @@ class _Run:
     def __init__(self, overrides: Settings, options: Namespace | None = None) -> None:
         self._options = options
         self._found: dict[tuple[str, int], list[Finding]] = {}
-        self._configuration = Configuration(overrides, Path.cwd())
+        self._overrides = overrides
         self._workspace = Workspace()
         self._gate = Gate(self._workspace, {})
         self._warned: set[str] = set()
+
+    @cached_property
+    def _configuration(self) -> Configuration:
+        """Made late, so that a wrong option is reported like a wrong setting."""
+        return Configuration(self._overrides, Path.cwd())
 
     def check(self, document: Document) -> list[Finding]:
         path = str(document.path)

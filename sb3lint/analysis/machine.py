@@ -47,6 +47,8 @@ class Machine(ABC):
 
     libraries: Library
     focus: Focus
+    equip: Callable[[Machine], None]
+    """What gave it those."""
     thorough = False
     """It records how every value is computed, and counts what loops add to lists."""
 
@@ -135,6 +137,12 @@ class Machine(ABC):
     def runs_on_import(self) -> bool:
         """This code would also run if the checked file were imported."""
         return self.importing and self.store.facts.get(self.is_main.condition) is not True
+
+    def for_file(self, document: Document, project: Project) -> Machine:
+        """Another, which shares nothing with this one."""
+        other = type(self)(document, project)
+        self.equip(other)
+        return other
 
     def close(self) -> None:
         """The conclusions are handed out. What is run from now on starts afresh, and adds none."""

@@ -1,7 +1,8 @@
 """Which files are worth parsing.
 
 Whatever a rule reports rests on an RL library, so a file counts if it names one, or if its imports
-lead to a project file that does. Where the gate is unsure, it lets the file through.
+lead to a project file that does, or it imports an installed package of envs.
+Where the gate is unsure, it lets the file through.
 """
 
 from __future__ import annotations
@@ -57,7 +58,11 @@ class Gate:
         if graph is None:
             graph = _ImportGraph(self._workspace, root, factories, self._scans)
             self._graphs[root, factories] = graph
-        return graph.leads_to_rl(path, document)
+        if graph.leads_to_rl(path, document):
+            return True
+        environment = self._workspace.environment(root, str(settings.python or ""))
+        packages = self._workspace.packages(environment)
+        return packages is not None and any(map(packages.named, graph.imported_by(path)))
 
 
 class _ImportGraph:
@@ -95,6 +100,10 @@ class _ImportGraph:
         if verdict == EDITS_PATH:
             verdict = self._follow(path, self._widest_view(home))
         return verdict == MENTIONS_RL
+
+    def imported_by(self, path: str) -> Iterable[str]:
+        """The top-level names that the file imports."""
+        return self._node(path).absolute.keys()
 
     def _follow(self, path: str, view: _View) -> str:
         """The first verdict that matters among the files that `path` imports, directly or not."""

@@ -83,6 +83,24 @@ class SpaceFacts:
 
 
 @dataclass(frozen=True)
+class InstalledEnv(Symbol):
+    """An env class of another package. Its `key` is its entry point. It lists no attributes."""
+
+    protocol: tuple[int | None, bool | None] = (None, None)
+    spaces: tuple[tuple[str, SpaceFacts], ...] = ()
+    time_limit: int | None = None
+
+    @property
+    def package(self) -> str:
+        """The gym that it is built on."""
+        return self.bases[0].partition(".")[0]
+
+    @property
+    def name(self) -> str:
+        return self.key.partition(":")[2]
+
+
+@dataclass(frozen=True)
 class EnvFacts:
     """An env id that Gymnasium registers, or an env class of a library."""
 

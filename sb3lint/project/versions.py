@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from sb3lint.knowledge.history import (
@@ -88,7 +89,7 @@ class _Resolver:
             "gymnasium": settings.gymnasium_version,
         }
         self._declared = declared
-        self._witnesses = witnesses
+        self._all_witnesses = witnesses
         self._imported = imported
         self._ranges = {key: declared.range(name) for key, name in DISTRIBUTIONS.items()}
         self._ranges["sb3"] = _with_contrib(self._ranges["sb3"], declared.range("sb3-contrib"))
@@ -126,7 +127,7 @@ class _Resolver:
         limit = _Limit(lambda version: version <= last, _implied_by(name, other))
         if (stated := self._stated("gym")) and not self._is_replaced("gym", limit):
             return stated
-        gym = self._choose("gym", [limit], lambda witness: _has(witness, key, other.version))
+        gym = self._choose("gym", [limit], partial(_vouches, key, other))
         if gym.source != limit.source:
             return gym
         # Every gym that it admits has the old protocol.
@@ -140,7 +141,7 @@ class _Resolver:
         stated = self._stated("gymnasium")
         if stated and not (accepted and self._is_replaced("gymnasium", limits[0])):
             return stated
-        gymnasium = self._choose("gymnasium", limits, lambda w: _has(w, "sb3", sb3.version))
+        gymnasium = self._choose("gymnasium", limits, partial(_vouches, "sb3", sb3))
         if not (accepted and gymnasium.source == limits[0].source):
             return gymnasium
         return replace(
@@ -237,6 +238,17 @@ class _Resolver:
         self._ranges[library] = None
         return True
 
+    def _witnesses(self) -> Iterator[Witness]:
+        """A trace is out of date if the project or its environment says otherwise."""
+        held: Mapping[str, str] = {}
+        for witness in self._all_witnesses():
+            if witness.kind is Kind.ENVIRONMENT:
+                held = witness.versions
+            shared = held.keys() & witness.versions.keys()
+            is_current = all(_has(witness, key, three_parts(held[key])) for key in shared)
+            if witness.kind is not Kind.TRACE or (is_current and self._agrees(witness)):
+                yield witness
+
     def _agrees(self, witness: Witness) -> bool:
         """It is the project's, and holds nothing that the project rules out."""
         return witness.kind not in _BESIDE and all(
@@ -246,13 +258,15 @@ class _Resolver:
         )
 
     def _environment_has(self, library: str, version: Version) -> bool:
-        first = next(iter(self._witnesses()))
+        first = next(iter(self._all_witnesses()))
         return first.kind is Kind.ENVIRONMENT and _has(first, library, version)
 
     def _with_fork(self, library: str, found: Resolved) -> Resolved:
         lines = self._declared.lines(DISTRIBUTIONS[library], *COMPANIONS.get(library, ()))
-        first = next(iter(self._witnesses()))
-        is_installed = library in first.forks and _has(first, library, found.version)
+        is_installed = any(
+            library in witness.forks and _has(witness, library, found.version)
+            for witness in self._all_witnesses()
+        )
         if not (is_installed or any(line.is_fork for line in lines)):
             return found
         # A fork's number does not tell which of the library's changes it has.
@@ -290,6 +304,12 @@ def _accepts(sb3: Version, gymnasiums: Sequence[Version]) -> bool:
 
 def _last(table: Mapping[Version, Version], held: Version) -> Version | None:
     return next((last for needed, last in table.items() if held < needed), None)
+
+
+def _vouches(library: str, chosen: Resolved, witness: Witness) -> bool:
+    """It holds that very version, or it is better evidence than that version had."""
+    is_weak = chosen.is_traced or chosen.assumed or chosen.source == "installed"
+    return _has(witness, library, chosen.version) or (is_weak and witness.kind is Kind.ENVIRONMENT)
 
 
 def _has(witness: Witness, library: str, version: Version) -> bool:

@@ -47,7 +47,7 @@ class Witness(NamedTuple):
     """A gym that it does not name was not installed."""
 
 
-def of_environment(environment: Environment, kind: Kind = Kind.ENVIRONMENT) -> Witness:
+def of_environment(environment: Environment) -> Witness:
     held = environment.libraries
     versions = {key: held[name].version for key, name in DISTRIBUTIONS.items() if name in held}
     forks = [
@@ -55,7 +55,7 @@ def of_environment(environment: Environment, kind: Kind = Kind.ENVIRONMENT) -> W
         for key, name in DISTRIBUTIONS.items()
         if any(held[each].is_fork for each in (name, *COMPANIONS.get(key, ())) if each in held)
     ]
-    return Witness(kind, environment.source, versions, forks)
+    return Witness(Kind.ENVIRONMENT, environment.source, versions, forks)
 
 
 def of_model(model: SavedModel, name: str) -> Witness:

@@ -20,6 +20,7 @@ from sb3lint.project.index import Index
 from sb3lint.project.inputs import Inputs, Question
 from sb3lint.project.installed import installed_versions
 from sb3lint.project.manifests import Manifests, list_manifests
+from sb3lint.project.packages import Packages
 from sb3lint.project.roots import Roots, ancestors
 from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
@@ -49,6 +50,7 @@ class Workspace:
         self.archives = Archives(self.disk)
         self.models = SavedModels(self.disk, self.archives)
         self._environments: dict[tuple[str, str], Environment | None] = {}
+        self._packages: dict[tuple[str, ...], Packages] = {}
         self._indexes: dict[str, Index] = {}
         self._shelf = Shelf()
 
@@ -98,6 +100,12 @@ class Workspace:
             is_sought = given or not self.disk.isolated
             self._environments[root, given] = environments.find(given, root) if is_sought else None
         return self._environments[root, given]
+
+    def packages(self, environment: Environment | None) -> Packages | None:
+        if environment is None:
+            return None
+        folders = environment.folders
+        return self._packages.setdefault(folders, Packages(self.disk, folders))
 
     def confirm(self, question: Question, answer: str) -> str | None:
         """Ask a recorded question again: the answer to keep, or None if it has changed."""
@@ -176,6 +184,10 @@ class Project:
         environment = self._workspace.environment(self._root, given)
         self.inputs.note((inputs.ENVIRONMENT, self._root, given), repr(environment))
         return environment
+
+    @property
+    def packages(self) -> Packages | None:
+        return self._workspace.packages(self.environment)
 
     @cached_property
     def gyms(self) -> set[str]:
@@ -285,7 +297,9 @@ class Project:
             for key, name in witnesses.DISTRIBUTIONS.items()
         }
         is_active = environment is not None and environment.is_own
-        yield Witness(Kind.ACTIVE_BESIDE if is_active else Kind.BESIDE, "installed", versions)
+        forks = witnesses.of_environment(environment).forks if environment and is_active else ()
+        kind = Kind.ACTIVE_BESIDE if is_active else Kind.BESIDE
+        yield Witness(kind, "installed", versions, forks)
 
     @cached_property
     def _traces(self) -> list[Witness]:

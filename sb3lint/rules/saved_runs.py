@@ -48,7 +48,8 @@ def _cell_that_ran(analysis: Analysis, report: Report) -> int | None:
     if report.raises is None or not document.saved_runs or site.context.doubts:
         return None
     *_, top = sites = list(site.stack())
-    if top.document is not document or top.frame.function is not None:
+    is_called = not isinstance(top.node, cst.FunctionDef | cst.ClassDef | cst.Lambda)
+    if top.document is not document or not is_called or any(map(_is_in_a_hook, sites)):
         return None
     span = document.span(top.node)
     run = document.saved_runs.get(span.cell or 0)
@@ -58,6 +59,12 @@ def _cell_that_ran(analysis: Analysis, report: Report) -> int | None:
     doubtful = (cst.Try, cst.If, cst.IfExp, cst.Match) if site.context.controls else (cst.Try,)
     is_doubtful = any(isinstance(node, doubtful) for each in sites for node in _around(each))
     return None if is_doubtful else span.cell
+
+
+def _is_in_a_hook(site: Site) -> bool:
+    """The analysis runs the methods of an env or a callback whether or not anything calls them."""
+    function, receiver = site.frame.function, site.frame.receiver
+    return bool(function and receiver and receiver.tracked and function.name != "__init__")
 
 
 def _around(site: Site) -> Iterator[cst.CSTNode]:

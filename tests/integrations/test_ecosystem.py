@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.integrations.scratch import CHECKOUT, CLEAN, FAULTY, PROGRAM, run, write
+from tests.project.trees import failed, printed, run_notebook
 
 SCRIPT = "scripts/ecosystem.py"
 
@@ -19,7 +20,7 @@ def ecosystem(*arguments, checkout=CHECKOUT):
 
 def test_a_rule_that_comes_or_goes_is_shown(projects, published, tmp_path):
     checkout = shutil.copytree(published, tmp_path / "checkout")
-    write(checkout, {SCRIPT: (CHECKOUT / SCRIPT).read_bytes()})
+    shutil.copytree(CHECKOUT / "scripts", checkout / "scripts", dirs_exist_ok=True)
     # The work tree's build differs from HEAD's: SB101 is no longer on by default.
     with (checkout / "sb3lint/rules/catalogue.py").open("a") as catalogue:
         catalogue.write('RuleInfo.default = property(lambda rule: rule.code == "SB102")\n')
@@ -50,3 +51,19 @@ def test_wrong_usage_is_explained(projects):
     assert "not a program, a checkout or a revision" in ecosystem(projects, "no-such").stderr
     assert "subfolder for each project" in ecosystem(projects / "one", PROGRAM).stderr
     assert "change the projects" in ecosystem(projects, PROGRAM, "--", "--fix").stderr
+
+
+def test_saved_outputs_refute_findings_and_show_misses(tmp_path):
+    step = FAULTY.splitlines()[4]
+    notebooks = {
+        "one/ran.ipynb": run_notebook((FAULTY, printed("ok"))),
+        "one/found.ipynb": run_notebook((FAULTY, failed(5, step))),
+        "two/missed.ipynb": run_notebook(("import gym\n1 / 0", failed(2, "1 / 0"))),
+    }
+    projects = write(tmp_path, notebooks)
+    result = ecosystem(projects, "--outputs", "--", "--unsure")
+    refuted, missed, totals = result.stdout.splitlines()
+    assert refuted.startswith("- one/ran.ipynb:cell 1:5:1: SB101")
+    assert missed == "? two/missed.ipynb:cell 1:2: ValueError: it failed"
+    assert totals.endswith("2, on a line that ran: 1. Tracebacks: 2, unexplained: 1.")
+    assert (result.returncode, ecosystem(projects, "--outputs").returncode) == (1, 0)

@@ -19,6 +19,7 @@ from tests.integrations.scratch import (
     sb3lint,
     write,
 )
+from tests.project.trees import OLD_STEP, environment
 
 URL = "https://github.com/OWNER/sb3lint"
 PAGE = (CHECKOUT / "docs/integrations.md").read_text(encoding="utf-8")
@@ -160,3 +161,15 @@ def test_flake8_loads_it_as_an_additional_dependency(pre_commit, tmp_path):
     result = pre_commit(tmp_path, recipe, {"a.py": FAULTY})
     assert result.returncode == 1
     assert "a.py:5:1: SB101 " in result.stdout
+
+
+@pytest.mark.parametrize(("gym", "status"), [("0.21.0", 0), ("0.26.2", 1)])
+def test_the_hook_reads_the_projects_environment(published, home, tmp_path, gym, status):
+    config = CHECK.replace(URL, published.as_uri())
+    config = config.replace("REV", git(published, "rev-parse", "HEAD"))
+    commit(tmp_path, {".pre-commit-config.yaml": config, "train.py": OLD_STEP})
+    write(tmp_path, environment(".venv", f"gym-{gym}"))
+    command = (sys.executable, "-m", "pre_commit", "run", "--all-files")
+    result = run(tmp_path, *command, PRE_COMMIT_HOME=str(home))
+    assert (result.returncode, "SB101" in result.stdout) == (status, bool(status)), result.stdout
+    assert "assum" not in result.stdout

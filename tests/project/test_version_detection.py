@@ -87,6 +87,17 @@ POETRY = "[tool.poetry.dependencies]\ngym = "
         ("setup.cfg", "[options]\ninstall_requires =\n    numpy\n    gym==0.23.1\n", 4),
         ("environment.yml", "dependencies:\n  - python=3.9\n  - conda-forge::gym=0.23.1=py_0\n", 3),
         ("environment.yml", "dependencies:\n  - gym=0.23\n", 2),
+        ("environment.yml", "dependencies:\n  - gym 0.19|0.23\n", 2),
+        ("environment.yml", "dependencies:\n  - gym >=0.19, <0.24 py39*\n", 2),
+        ("environment.yml", 'dependencies:\n  - gym[version="<0.24", build=py*]\n', 2),
+        ("environment.yml", "dependencies:\n  - gym==0.23.1=py_0\n", 2),
+        ("environment.yml", "dependencies:\n  - gym-box2d 0.23.* py_0\n", 2),
+        ("pixi.toml", '[dependencies]\ngym = "0.23.*"', 2),
+        ("pixi.toml", '[feature.rl.pypi-dependencies]\ngym = { version = "<0.24" }', 2),
+        ("pyproject.toml", '[tool.pixi.dependencies]\ngym = { version = ">=0.20,<0.24" }', 2),
+        ("pixi.lock", "packages:\n- conda: https://example.org/gym-0.23.1-py39_0.conda", 2),
+        ("pixi.lock", "packages:\n- pypi: https://example.org/a/gym-0.23.1.tar.gz", 2),
+        ("pylock.toml", LOCK + "marker = \"'rl' in extras or 'a' in dependency_groups\"", 6),
         ("conda_env.yaml", "dependencies:\n  - pip\n  - pip:\n    - gym==0.23.1\n", 4),
         ("requirements.txt", "name: rl\ndependencies:\n  - pip:\n    - gym==0.23.1\n", 4),
         ("uv.lock", LOCK, 6),
@@ -161,6 +172,8 @@ def test_an_unpinned_library_is_declared_but_lets_later_sources_speak(installed)
         ("sb3-contrib==1.7.0", "sb3", "1.7.0"),
         ("gym==0.21.0\nstable-baselines3", "sb3", "1.8.0"),
         ("gym==0.21.0\ngymnasium", "sb3", "2.9.0"),
+        ("stable-baselines3==1.4.0", "gym", "0.19.0"),
+        ("gym==0.25.2\nstable-baselines3", "sb3", "2.9.0"),
         ("gym==0.26.2", "sb3", "2.9.0"),
         ("stable-baselines3>=7.1", "sb3", "7.1.0"),
     ],
@@ -216,6 +229,9 @@ FRAMES = [
     ("environment.yml", "dependencies:\n- gym{}"),
     ("pyproject.toml", POETRY + "'{}'"),
     ("pyproject.toml", POETRY + "{{version = '1', markers = '''{}'''}}"),
+    ("pyproject.toml", "[project]\nrequires-python = '{}'\ndependencies = ['stable-baselines3']"),
+    ("pyproject.toml", POETRY + "{{version = '1', python = '{}'}}"),
+    ("pixi.toml", "[dependencies]\ngym = '{}'"),
     ("setup.cfg", "[options]\ninstall_requires = gym{}"),
     ("setup.py", "setup(install_requires=['gym{}'])"),
     ("uv.lock", "[[package]]\nname = 'gym'\nversion = '{}'"),
@@ -249,3 +265,85 @@ def test_a_folder_for_dependencies_speaks_after_the_projects_own_files():
     assert view(files).versions.gym.source == "Dependencies/requirements.txt:1"
     files["setup.py"] = 'setup(install_requires=["gym==0.23.1"])'
     assert dotted(view(files).versions.gym) == "0.23.1"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("pyproject.toml", '[tool.setuptools.dynamic]\ndependencies = {file = ["deps.txt"]}'),
+        ("pyproject.toml", '[tool.setuptools.dynamic.optional-dependencies]\na.file = "deps.txt"'),
+        ("pyproject.toml", '[tool.hatch.metadata.hooks.requirements_txt]\nfiles = ["deps.txt"]'),
+        ("setup.cfg", "[options]\ninstall_requires = file: deps.txt"),
+        ("setup.py", 'with open("deps.txt") as f:\n    setup(install_requires=f.readlines())'),
+    ],
+)
+def test_dependencies_in_a_file_of_any_name(name, content):
+    assert view({name: content, "deps.txt": "gym==0.22.0"}).versions.gym.source == "deps.txt:1"
+
+
+def test_a_scripts_header_outranks_the_project_and_brings_its_own_gymnasium():
+    script = '#!/bin/env uv\n# /// script\n# dependencies = [\n#   "stable-baselines3==2.3.2",\n'
+    pins = "stable-baselines3==2.7.0\ngymnasium==1.2.0"
+    versions = view({"train.py": script + "# ]\n# ///\n", "requirements.txt": pins}).versions
+    assert (dotted(versions.sb3), versions.sb3.source) == ("2.3.2", "train.py:4")
+    assert dotted(versions.gymnasium) == "0.29.1"
+    broken = view({"train.py": script + "# ///\n", "requirements.txt": pins})
+    assert (dotted(broken.versions.sb3), len(broken.inputs.warnings)) == ("2.7.0", 1)
+
+
+BY_PYTHON = "gym==0.21.0; python_version < '3.9'\ngym==0.26.2; python_version >= '3.9'"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (".python-version", "3.8.10\n"),
+        ("pyproject.toml", '[project]\nrequires-python = ">=3.8.1,<3.9"'),
+        ("pyproject.toml", '[tool.poetry.dependencies]\npython = "~3.8"'),
+        ("setup.py", 'setup(python_requires="<3.9")'),
+        ("environment.yml", "dependencies:\n- python=3.8.5=h7579374_1"),
+        ("Pipfile", '[requires]\npython_version = "3.8"'),
+    ],
+)
+def test_markers_are_read_for_the_projects_python(name, content):
+    gym = view({"requirements.txt": BY_PYTHON, name: content}).versions.gym
+    assert (dotted(gym), gym.oldest) == ("0.21.0", None)
+
+
+def test_a_pin_for_another_of_the_projects_pythons_leaves_the_version_open():
+    gym = view({"requirements.txt": BY_PYTHON}).versions.gym
+    assert (dotted(gym), gym.oldest) == ("0.26.2", (0, 21, 0))
+
+
+def test_a_pin_settles_an_earlier_range():
+    files = {"requirements.txt": "gym>=0.17", "environment.yml": "dependencies:\n- gym=0.22.0"}
+    assert view(files).versions.gym.source == "environment.yml:2"
+
+
+SB3 = "stable-baselines3"
+LOCKED = f'[[package]]\nname = "{SB3}"\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "is_fork"),
+    [
+        ("requirements.txt", f"git+https://example.org/me/{SB3}@mine", True),
+        ("requirements.txt", f"git+https://example.org/DLR-RM/{SB3}@master", False),
+        ("requirements.txt", f"sb3-contrib @ git+https://example.org/me/{SB3}-contrib.git", True),
+        ("requirements.txt", f"-e ./vendor/{SB3}", True),
+        ("requirements.txt", f"{SB3} @ file:///home/conda/feedstock_root/work", False),
+        ("requirements.txt", "./wheels/stable_baselines3-2.3.2-py3-none-any.whl", False),
+        ("pyproject.toml", f'[tool.poetry.dependencies]\n{SB3}.git = "https://a.org/me/b"', True),
+        ("pyproject.toml", f'[tool.uv.sources]\n{SB3} = {{ path = "../sb3" }}', True),
+        ("uv.lock", LOCKED + 'source.git = "https://example.org/me/b?rev=c"', True),
+        ("uv.lock", LOCKED + 'source.registry = "https://example.org/simple"', False),
+    ],
+)
+def test_forks(name, content, is_fork):
+    sb3 = view({name: content}).versions.sb3
+    assert (sb3.declared, sb3.is_fork) == (True, is_fork)
+
+
+def test_an_old_gym_pin_says_nothing_of_the_sb3_that_gymnasium_code_runs_on(installed):
+    files = {"requirements.txt": f"gym==0.21.0\n{SB3}", "train.py": "import gymnasium"}
+    assert view(files).versions.sb3.version == NEWEST["sb3"]

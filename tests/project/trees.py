@@ -90,3 +90,36 @@ def saved_model(sb3: str, system: str = "", year: int = 2023, **members: str) ->
             member = zipfile.ZipInfo(name, (year, 1, 1, 0, 0, 0))
             archive.writestr(member, text, zipfile.ZIP_DEFLATED)
     return content.getvalue()
+
+
+def environment(prefix: str, *distributions: str, python: str = "3.9") -> dict[str, str]:
+    """The files of a POSIX virtual environment with distributions such as "gym-0.21.0"."""
+    files = {f"{prefix}/pyvenv.cfg": f"home = /nowhere\nversion = {python}.1\n"}
+    for name in distributions:
+        files[f"{prefix}/lib/python{python}/site-packages/{name}.dist-info/METADATA"] = ""
+    return files
+
+
+def run_notebook(*cells: tuple[str, list[dict] | None]) -> str:
+    """Each cell with its outputs; None for one that was never run."""
+    made = [
+        {
+            "cell_type": "code",
+            "execution_count": None if outputs is None else number,
+            "outputs": outputs or [],
+            "source": source,
+        }
+        for number, (source, outputs) in enumerate(cells, 1)
+    ]
+    return json.dumps({"cells": made, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def printed(text: str) -> list[dict]:
+    return [{"output_type": "stream", "name": "stdout", "text": text.splitlines(True)}]
+
+
+def failed(line: int, code: str) -> list[dict]:
+    frames = ["Cell In[1]", f"\x1b[0;32m----> {line}\x1b[0m {code}", "ValueError: it failed"]
+    return [
+        {"output_type": "error", "ename": "ValueError", "evalue": "it failed", "traceback": frames}
+    ]

@@ -327,8 +327,10 @@ class Instance(Value, Owner):
             return True
         if self.symbol and name in self.symbol.attributes:
             return True
+        if self.symbol and not self.symbol.attributes:
+            return None
         if self.cls is None:
-            return False if self.symbol and self.symbol.attributes and not self.presumed else None
+            return False if self.symbol and not self.presumed else None
         return None if self.cls.is_dynamic or self.presumed else False
 
 

@@ -18,4 +18,4 @@ def equip(m: Machine) -> None:
     m.libraries = Libraries(
         [Surface(m), Options(m), SettingsFiles(m), Shapes(m), Arrays(m), Reinforcement(m)]
     )
-    m.focus = RlFocus(m)
+    m.focus, m.equip = RlFocus(m), equip

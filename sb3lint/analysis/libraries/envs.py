@@ -7,7 +7,7 @@ from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Make, Request
 from sb3lint.analysis.language import imports
-from sb3lint.analysis.libraries import presumed, protocols, stepping
+from sb3lint.analysis.libraries import installed, presumed, protocols, stepping
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
@@ -19,6 +19,7 @@ from sb3lint.analysis.values import (
     Env,
     External,
     Instance,
+    Protocol,
     Unknown,
     Value,
     VecEnv,
@@ -31,7 +32,7 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.envs import ATARI, ENV_CLASSES, ENV_IDS, is_atari
 from sb3lint.knowledge.history import REMOVED_IDS
-from sb3lint.knowledge.schema import Symbol
+from sb3lint.knowledge.schema import InstalledEnv, Symbol
 
 _MAKE_KEYWORDS = ("id", "max_episode_steps", "disable_env_checker", "autoreset")
 _MAX_REGISTERING_FILES = 6
@@ -69,7 +70,8 @@ def _entry_point(m: Machine, registration: Arguments, site: Site) -> Value:
     module = registrar if path == "__main__" else imports.find(m, path, registrar)
     if module is not None:
         return imports.member(m, module, name, site)
-    return External(f"{path}.{name}", symbols.lookup(f"{path}.{name}"))
+    dotted = f"{path}.{name}"
+    return External(dotted, symbols.lookup(dotted) or installed.class_named(m, dotted))
 
 
 def make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
@@ -99,6 +101,8 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
         m.emit(Make(site, arguments))
     if env_id and (named := arguments.get("id")):
         m.emit(Request(site, package, named, registration or None, maker, Arguments([], passed)))
+    if not (registration or facts) and (found := _installed_core(m, package, arguments, site)):
+        core, limit = found
     given_limit = arguments.get("max_episode_steps")
     if (
         package == "gymnasium"
@@ -126,6 +130,22 @@ def _make(m: Machine, package: str, arguments: Arguments, site: Site) -> Value:
         return made
 
     return transform(core or NONE, wrap)
+
+
+def _installed_core(
+    m: Machine, package: str, arguments: Arguments, site: Site
+) -> tuple[Env, Value | None] | None:
+    """The env of another package, and its time limit."""
+    has_options = arguments.open or bool(
+        arguments.keywords.keys() - {*_MAKE_KEYWORDS, "render_mode"}
+    )
+    symbol = installed.registered(m, package, string(arguments.get("id")) or "", has_options)
+    if symbol is None:
+        return None
+    core = Env(site, symbol)
+    core.package = package
+    initialise(m, core, symbol, Arguments(open=True), site)
+    return core, Const(symbol.time_limit) if symbol.time_limit else None
 
 
 def _may_be_an_old_env(m: Machine, package: str, env_id: str, entry: Value) -> bool:
@@ -181,6 +201,10 @@ def _may_be_older(m: Machine, made: Env, core: Env) -> bool:
 def initialise(m: Machine, env: Env, symbol: Symbol, arguments: Arguments, site: Site) -> None:
     """The constructor of a library's env or wrapper class. `arguments` are by name."""
     env.arguments = arguments
+    if isinstance(symbol, InstalledEnv):
+        installed.initialise(m, env, symbol, site)
+        env.protocol = env.protocol if env.cls else Protocol(*symbol.protocol)
+        return
     if symbol.role == "env":
         env.facts = ENV_CLASSES.get(symbol.key)
         if env.facts is not None:

@@ -23,10 +23,12 @@ from sb3lint.analysis.values import (
     instance_type,
     unknown_about,
 )
-from sb3lint.knowledge.schema import Symbol
+from sb3lint.knowledge.schema import InstalledEnv, Symbol
 
 
 def is_instance(value: Value, cls: External) -> bool | None:
+    if isinstance(cls.symbol, InstalledEnv):
+        return None
     if cls.symbol is None:
         if value.is_array or isinstance(value, Action | Flags):
             return False if cls.name in ("builtins.tuple", "builtins.list") else None

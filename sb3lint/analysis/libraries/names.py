@@ -6,6 +6,7 @@ import libcst as cst
 
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Named
+from sb3lint.analysis.libraries import installed
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import External, Value
 from sb3lint.knowledge import symbols
@@ -27,7 +28,7 @@ def removal(name: str, versions: Versions) -> tuple[str, Removal] | None:
 
 
 def external(m: Machine, name: str, site: Site, origin: Site) -> Value:
-    symbol = symbols.lookup(name)
+    symbol = symbols.lookup(name) or installed.class_named(m, name)
     if name.partition(".")[0] in LIBRARIES:
         m.emit(Named(site, name))
         if gone := removal(name, m.versions):

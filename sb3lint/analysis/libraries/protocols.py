@@ -31,6 +31,7 @@ from sb3lint.analysis.values import (
     number,
     options,
 )
+from sb3lint.knowledge.schema import InstalledEnv
 from sb3lint.project.versions import Versions
 
 _FIRST_NEW_GYM = (0, 26)
@@ -173,6 +174,8 @@ def inherited_protocol(m: Machine, env: Env) -> Protocol:
         return NO_PROTOCOL
     if env.inner is not None:
         return env.inner.known_protocol
+    if isinstance(env.symbol, InstalledEnv):
+        return Protocol(*env.symbol.protocol)
     return of_package(m, env.package) if env.facts is not None else NO_PROTOCOL
 
 

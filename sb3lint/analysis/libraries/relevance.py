@@ -305,7 +305,7 @@ def matters(m: Machine, value: Value, depth: int = 0) -> bool:
         return False
     if isinstance(value, External):
         declared = bool(m.project.settings.factories)
-        return declared or value.name.partition(".")[0] in _RL_PACKAGES
+        return declared or value.symbol is not None or value.name.partition(".")[0] in _RL_PACKAGES
     if isinstance(value, Imported | Module):
         return leads_to_rl(m, value.module if isinstance(value, Imported) else value)
     if isinstance(value, Function):

@@ -33,7 +33,7 @@ from sb3lint.analysis.values import (
     options,
 )
 from sb3lint.knowledge.envs import KEYED_BY_ACTION
-from sb3lint.knowledge.schema import Symbol
+from sb3lint.knowledge.schema import InstalledEnv, Symbol
 
 
 def _protocol(m: Machine, env: AnyEnv, method: Method, site: Site) -> Protocol:
@@ -201,7 +201,7 @@ def rejects_render_argument(env: Env) -> bool:
     own = env.cls.method("render") if env.cls else None
     if own is not None:
         return not own.takes_arguments
-    if env.cls is not None and env.cls.opaque:
+    if (env.cls is not None and env.cls.opaque) or isinstance(env.symbol, InstalledEnv):
         return False
     if env.inner is not None and env.package == "gymnasium":
         return True

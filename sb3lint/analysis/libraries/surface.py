@@ -50,7 +50,12 @@ class Surface(Library):
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         symbol = _class_of(owner)
-        if symbol and name not in symbol.attributes and not name.startswith("__"):
+        if (
+            symbol
+            and symbol.attributes
+            and name not in symbol.attributes
+            and not name.startswith("__")
+        ):
             self._m.emit(Lack(site, owner, symbol, name))
         return None
 
