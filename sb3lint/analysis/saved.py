@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from sb3lint.analysis.domain.configuration import Circumstances
 from sb3lint.analysis.events import Learn, Load, ModelUse, Save
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
@@ -54,9 +53,8 @@ def _matching(analysis: Analysis, loaded: Sequence[str]) -> list[ModelUse]:
 
 def _matching_by_default(analysis: Analysis, loaded: Sequence[str]) -> list[ModelUse]:
     applied = analysis.configured
-    known = applied.configuration.circumstances
     runs = _matching(applied, loaded)
-    usual = [run for run in runs if not known.get(run, Circumstances()).departures]
+    usual = [run for run in runs if not applied.configuration.circumstances(run).departures]
     return usual or runs or _matching(analysis, loaded)
 
 

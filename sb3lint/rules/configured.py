@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sb3lint.analysis.domain.configuration import Circumstances, Setting, SettingSite, place_in_file
+from sb3lint.analysis.domain.configuration import Setting, SettingSite, place_in_file
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Value, VecEnv
@@ -43,7 +43,7 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
 def _explained(analysis: Analysis, code: str, report: Report) -> Report:
     """It names the settings that it rests on, and doubts a mix that no user may ever choose."""
     configuration = analysis.configured.configuration
-    departures, has_unread_tests = configuration.circumstances.get(report.event, Circumstances())
+    departures, has_unread_tests = configuration.circumstances(report.event)
     is_own_value = isinstance(report.at, SettingSite)
     causes = [report.at] if isinstance(report.at, SettingSite) else list(_ids(report))
     is_pairing = not is_own_value and (isinstance(report.event, Setup) or not causes)

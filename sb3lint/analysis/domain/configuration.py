@@ -14,6 +14,7 @@ import libcst as cst
 from sb3lint.analysis.domain.core import Condition, Unknown
 from sb3lint.analysis.domain.events import Event
 from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.store import Store
 from sb3lint.findings import Span
 
 
@@ -53,9 +54,9 @@ def place_in_file(site: Site | None) -> tuple[str, Span] | None:
 class Circumstances(NamedTuple):
     """How the path to an event differs from a run with the defaults."""
 
-    departures: tuple[tuple[Setting, int], ...] = ()
+    departures: tuple[tuple[Setting, int], ...]
     """The settings that must be given, each with a value that leads there."""
-    has_unread_tests: bool = False
+    has_unread_tests: bool
 
 
 @dataclass(eq=False)
@@ -71,7 +72,8 @@ class Configuration:
     """In the first run: what stood for each setting. They remember how they were tested."""
     entry_points: set[cst.CSTNode] = field(default_factory=set)
     """The functions and classes that were run without a caller."""
-    circumstances: dict[Event, Circumstances] = field(default_factory=dict)
+    facts: dict[Event, dict[object, object]] = field(default_factory=dict)
+    """Where settings are applied: the store's, at each event."""
 
     @property
     def is_applied(self) -> bool:
@@ -83,6 +85,19 @@ class Configuration:
 
     def gives(self, key: object) -> bool:
         return self.first is not None and key not in self.left_open
+
+    def circumstances(self, event: Event) -> Circumstances:
+        then = Store()
+        then.facts.update(self.facts.get(event, {}))
+        departures = []
+        for setting in self.settings.values():
+            if (selector := setting.selector) is not None:
+                indices = range(len(setting.alternatives))
+                left = [i for i in indices if then.possible(frozenset({(selector, i)}))]
+                if left and (left[0] > 0 if setting.has_default else len(left) < len(indices)):
+                    departures.append((setting, left[0]))
+        is_unread = any(type(fact) is Condition and fact.subjects for fact in then.facts)
+        return Circumstances(tuple(departures), is_unread)
 
     def may_start_at(self, node: cst.CSTNode) -> bool:
         """Code whose caller the settings switch off is not taken for an entry point."""

@@ -53,16 +53,18 @@ def initialise(
         m.store.set(callback, "callbacks", listed)
 
 
-def flatten(m: Machine, given: Value, depth: int = 0) -> list[Value]:
-    """The callbacks in a list, a `CallbackList` or the like."""
+def flatten(m: Machine, given: Value, depth: int = 0, *, is_listing: bool = False) -> list[Value]:
+    """The callbacks in a list, a `CallbackList` or the like. A tuple is none, and stays whole."""
     found: list[Value] = []
     for option in options(m.content(m.store.live(given))):
         if depth > _MAX_NESTING:
             found.append(Unknown())
+        elif isinstance(option, Items) and option.form == "tuple" and not is_listing:
+            found.append(option)
         elif isinstance(option, Items):
             found += [each for item in option.items for each in flatten(m, item, depth + 1)]
         elif isinstance(option, Callback) and option.is_a("CallbackList") and option.cls is None:
-            found += flatten(m, m.get(option, "callbacks") or Unknown(), depth + 1)
+            found += flatten(m, m.get(option, "callbacks") or Unknown(), depth + 1, is_listing=True)
         elif not is_none(option):
             found.append(option)
     return list(dict.fromkeys(found))

@@ -5,7 +5,7 @@
 - An `__init__` that does not call `super().__init__()`.
 - An assignment to `self.logger` or `self.training_env`, which are read-only from SB3 2.2.1, or a
   read of them in `__init__`, before there is a model.
-- A callback class, not an instance, given to `learn`.
+- A callback class, or a tuple, given to `learn` in place of a callback. A stray comma makes one.
 - `StopTrainingOnRewardThreshold` or `StopTrainingOnNoModelImprovement` used on its own, not as the
   child of an `EvalCallback`.
 - A method that is named like a hook, such as `_on_train_end` or `_on_episode_end`, but is none, and
@@ -83,7 +83,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Access, Construct, Learn
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Class, External, Function, instance_type
+from sb3lint.analysis.values import Callback, Class, External, Function, Items, instance_type
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect, require
@@ -106,6 +106,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 at = entry.site if entry else learn.site
                 message = "learn() needs a callback instance, and is given the class. Call it"
                 yield Report(at, learn, message, fix=partial(_instantiate, at.node, given))
+            elif isinstance(given, Items) and given.tracked and not learn.model.is_sb2:
+                message = "This is a tuple, and learn() takes a callback or a list of them"
+                yield Report(given.origin or learn.site, learn, message, "AttributeError")
             elif isinstance(given, Callback) and given.is_a(*_NEED_A_PARENT) and not given.cls:
                 yield Report(
                     entry.site if entry else learn.site,

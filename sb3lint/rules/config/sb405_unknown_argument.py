@@ -8,6 +8,7 @@ A keyword that is rejected by:
   subclass forwards it in `**kwargs`;
 - every algorithm in a table that the code chooses from;
 - the policy, extractor, buffer, wrapper or VecEnv that gets it through `policy_kwargs` or the like;
+- the project's policy class, which PPO and A2C give `use_sde`;
 - an env's constructor that gets it through `make` or `env_kwargs`.
 
 The message gives the nearest name, the place where the keyword belongs, or the release that added
@@ -56,10 +57,10 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Call, MenuCall
+from sb3lint.analysis.events import Call, MenuCall, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.syntax import ancestors, callee, dotted
-from sb3lint.analysis.values import Const, Instance
+from sb3lint.analysis.values import Class, Const, Instance
 from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.findings import Fix
 from sb3lint.fixes import keywords
@@ -78,6 +79,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
     version = analysis.versions.sb3.version
     for slot in (*settings.keyword_slots(analysis), *signatures.slots(analysis)):
         advised = set()
+        if slot.place == "policy" and "use_sde" in slot.passed and "use_sde" not in slot.accepted:
+            yield from _of_own_policy(analysis, slot)
         for name, entry in slot.given.items():
             if settings.is_sb2_keyword(slot, name) and not isinstance(slot.event, Call | MenuCall):
                 continue
@@ -114,6 +117,22 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 rests_on=[entry.value] if isinstance(entry.value, Const) else (),
                 doubts=_doubts(analysis, slot),
             )
+
+
+def _of_own_policy(analysis: Analysis, slot: settings.KeywordSlot) -> Iterator[Report]:
+    setup = slot.event
+    policy = setup.arguments.get("policy") if isinstance(setup, Setup) else None
+    own = policy.method("__init__") if isinstance(policy, Class) else None
+    if own is not None and isinstance(setup, Setup) and settings.is_stock(setup.model):
+        yield Report(
+            own.origin,
+            setup,
+            f"{slot.taker} takes no `use_sde`, which the algorithm gives every policy. Take"
+            " `**kwargs`, and pass them on to the base class",
+            raises="TypeError",
+            rests_on=[policy],
+            doubts=_doubts(analysis, slot),
+        )
 
 
 def _releases(analysis: Analysis, slot: settings.KeywordSlot, name: str) -> Releases | None:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Method
-from sb3lint.analysis.domain.configuration import Circumstances
 from sb3lint.analysis.domain.core import (
     Choice,
-    Condition,
     Const,
     Unknown,
     Value,
@@ -114,17 +112,6 @@ class Options(Library):
 
     def on_event(self, event: Event) -> None:
         m = self._m
-        if not m.configuration.is_applied:
-            return
-        departures = []
-        for setting in m.configuration.settings.values() if m.store.facts else ():
-            if (selector := setting.selector) is not None:
-                indices = range(len(setting.alternatives))
-                left = [i for i in indices if m.store.possible(frozenset({(selector, i)}))]
-                if left and (left[0] > 0 if setting.has_default else len(left) < len(indices)):
-                    departures.append((setting, left[0]))
-        has_unread_tests = any(
-            type(fact) is Condition and fact.subjects and fact is not m.is_main.condition
-            for fact in m.store.facts
-        )
-        m.configuration.circumstances[event] = Circumstances(tuple(departures), has_unread_tests)
+        if m.configuration.is_applied:
+            facts = m.configuration.facts[event] = m.store.facts.copy()
+            facts.pop(m.is_main.condition, None)
