@@ -42,10 +42,11 @@ def _of_versions(analysis: Analysis, holds: Holds) -> Caveat:
     oldest = earliest(now, uses_gym="gym" in imported, uses_gymnasium="gymnasium" in imported)
     if library := _decisive(analysis, oldest, imported, holds):
         resolved = getattr(now, library)
+        if resolved.is_fork:
+            return Caveat(doubts=frozenset({Doubt.STOCK_LIBRARY}))
         assumption = Assumption(library, _series(resolved))
         doubt = Doubt.FRESH_INSTALL if resolved.assumed else Doubt.VERSION
-        doubts = doubt_if(resolved.is_fork, Doubt.STOCK_LIBRARY) | {doubt}
-        return Caveat(assumption.words, doubts, assumption)
+        return Caveat(assumption.words, frozenset({doubt}), assumption)
     if library := _decisive(analysis, latest(now), imported, holds):
         resolved = getattr(now, library)
         return Caveat(

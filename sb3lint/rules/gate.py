@@ -15,7 +15,6 @@ SURE = frozenset(
         Doubt.SETTINGS,
         Doubt.SWITCHED_OFF,
         Doubt.UNIMPORTED,
-        Doubt.VERSION,
         Doubt.WRAPPED,
     }
 )

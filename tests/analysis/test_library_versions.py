@@ -28,7 +28,8 @@ while not done:
         ("stable-baselines3<2\ngym", []),
         ("gym>=0.21,<0.26", []),
         ("stable-baselines3==2.3.2\ngym==0.26.2", ["SB102", "SB101"]),
-        ("stable-baselines3>=2\ngym>=0.21", ["SB102", "SB101"]),
+        ("stable-baselines3>=2\ngym>=0.26", ["SB102", "SB101"]),
+        ("stable-baselines3>=2\ngym>=0.21", []),
     ],
 )
 def test_only_the_pins_decide(pins, codes, tmp_path):
@@ -113,6 +114,8 @@ def test_a_finding_that_needs_a_newer_library_than_is_declared_says_so(
 ):
     monkeypatch.setattr(workspace, "installed_versions", dict)
     project = Project(tmp_path, f"--- main.py\n{source}--- requirements.txt\n{pins}\n")
-    (finding,) = check_paths(project.files)
+    (finding,) = check_paths(project.files, Settings(unsure=True))
+    is_limited = flag is not None and "=" in pins
+    assert finding.doubts == (("version",) if is_limited else ())
     assert (finding.code, finding.fix.safe) == (code, safe)
     assert f"set `{flag}`" in finding.message if flag else "assuming" not in finding.message

@@ -97,7 +97,7 @@ def test_people_are_told_once_what_was_assumed(project, command, monkeypatch, fo
     [
         (SB3 + 'import grids\nSAC("MultiInputPolicy", gym.make("Grid-v0"))', "SB402"),
         (SB3 + 'PPO("MlpPolicy", gym.make("grids:Grid-v0", size=9))', "SB404"),
-        (SB3 + 'PPO("MlpPolicy", gym.make("Grid-v0"))', None),
+        (SB3 + 'PPO("MlpPolicy", gym.make("Grid-v0"))', "SB112"),
         (SB3 + 'import grids.envs\nclass A(grids.envs.Grid): ...\nPPO("MlpPolicy", A())', "SB404"),
         ("from grids.envs import Grid\na, b, c, d = Grid().step(0)", "SB101"),
         ('from grids.envs import Grid\nGrid().render(mode="human")\nGrid().a, Grid.b', None),
