@@ -11,10 +11,12 @@ empty cache, which the run fills. It needs Linux or macOS, and an otherwise idle
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import platform
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,6 +33,7 @@ SB3 = ("stable-baselines3", "sb3-contrib")
 CORPUS = (*SB3, "rl_zoo3", "imitation", "gymnasium")
 WITHOUT_RL = ("rich",)
 MAX_ROUNDS = 15
+EDITS = 1_000
 
 
 @dataclass(frozen=True)
@@ -247,6 +250,23 @@ def changed_since(bench: Bench) -> Rows:
             file.write("print()\n")
 
 
+def server(bench: Bench) -> Rows:
+    with_extra = bench._environment("server", f"{CHECKOUT}[server]")
+    bench._ready(with_extra, "pygls")
+    project = inputs.generate(bench.scratch / "edited", scripts=99, lines=300)
+    script = Path(__file__).with_name("benchmark_editing.py")
+    command = [with_extra.python, script, project / "train_0.py", str(EDITS)]
+    edits = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    (floor,) = bench.race(partial(measure, bench.scratch, bench.own.python, "-c", "import libcst"))
+    work = "Diagnostics for an edit to 300 lines, in a project of 100 files, median"
+    yield from _at_most(work, 1, "`import libcst`", statistics.median(edits["seconds"]), floor.wall)
+    # The collector makes it go up and down, so the peaks of two stretches are compared.
+    stretch = len(edits["megabytes"]) // 5
+    early, late = max(edits["megabytes"][:stretch]), max(edits["megabytes"][-stretch:])
+    measured = f"{late:.0f} MB in the last fifth, {early:.0f} MB in the first"
+    yield f"The server's memory over {EDITS:,} edits", "within 5%", measured, late <= 1.05 * early
+
+
 def memory(bench: Bench) -> Rows:
     peak = bench.corpus_cold.megabytes
     yield "Memory on the corpus, one process", "under 400 MB", f"{peak:.0f} MB", peak < 400
@@ -265,6 +285,7 @@ ROWS = {
         torchfix,
         scaling,
         changed_since,
+        server,
     )
 }
 
