@@ -120,6 +120,15 @@ def test_the_page_says_which_versions_it_is_for(evidence, found):
     assert found(program + evidence) == []
 
 
+def test_a_class_may_be_shown_in_part(found):
+    shown = (
+        "import gymnasium as gym\nclass Game(gym.Env):\n    def look(self):\n"
+        "        return self._get_obs()\nGame().look()\n"
+    )
+    assert [each.code for each in check_source(shown)] == ["SB706"]
+    assert found(fenced(shown)) == []
+
+
 def test_a_syntax_error_that_may_hide_a_mistake_is_reported(found):
     page = fenced(f"{MAKE}for i in range(3)\n    env.reset()\n{STEP}")
     assert [code for code, _ in found(page)] == ["SB001", "SB101"]

@@ -241,6 +241,11 @@ class Class(Value):
         """Its instances may have attributes that its source does not show."""
         return self.opaque or any(each.outline.dynamic for each in self.mro)
 
+    def may_leave_out(self, name: str) -> bool:
+        """A Markdown page shows only part of a class, which may well have what it uses."""
+        pages = (each for each in self.mro if each.origin.document.is_markdown)
+        return any(name in syntax.names(e.origin.document, e.node).attributes for e in pages)
+
 
 _PLAIN_BASES = ("builtins.object", "abc.", "typing.", "typing_extensions.")
 
@@ -331,7 +336,8 @@ class Instance(Value, Owner):
             return None
         if self.cls is None:
             return False if self.symbol and not self.presumed else None
-        return None if self.cls.is_dynamic or self.presumed else False
+        is_open = self.cls.is_dynamic or self.presumed or self.cls.may_leave_out(name)
+        return None if is_open else False
 
 
 class Method(Value):
