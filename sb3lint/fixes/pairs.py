@@ -12,7 +12,7 @@ from sb3lint.analysis.events import Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Bundle, integer
 from sb3lint.findings import Fix
-from sb3lint.fixes import reads, unpacking
+from sb3lint.fixes import reach, reads, unpacking
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.sources.document import Document
 
@@ -59,34 +59,75 @@ def _goes_far(analysis: Analysis, pair: Bundle, editor: Editor) -> bool:
     if targets and editor.is_introspected(pair.origin.node):
         return True
     if targets and all(isinstance(each, cst.Name) for each in targets):
-        found = (node for each in targets for node in reads.of(editor, each))
-        return not (always_fails or all(reads.is_used_on_the_spot(editor, n) for n in found))
+        found = [node for each in targets for node in reads.of(editor, each)]
+        # Where an env's own reset() returns the pair, the library needs it whole.
+        function = pair.origin.frame.function
+        is_returned = any(isinstance(editor.parent(node), cst.Return) for node in found)
+        if is_returned and function is not None and function.name == "reset":
+            return True
+        failing = {site.node for use in uses for site in use.site.stack()}
+        return not (always_fails or all(_has_no_use_for(analysis, pair, n, failing) for n in found))
     if world is None or not always_fails:
         return True
     if targets:
         return not all(
             isinstance(target, cst.Attribute | cst.Name)
-            and not _opens_attribute(each.document, editor.text(target).rpartition(".")[2])
+            and not _opens_attribute(document, editor.text(target).rpartition(".")[2])
             for target in targets
-            for each in world
+            for document in reach.documents(world)
         )
     function = pair.origin.frame.function if isinstance(statement, cst.Return) else None
     return function is not None and any(function.node in each.unfollowed for each in world)
 
 
+def _has_no_use_for(
+    analysis: Analysis, pair: Bundle, read: cst.CSTNode, failing: set[cst.CSTNode]
+) -> bool:
+    """Whether this read of the variable fails on the pair, or never gets it."""
+    document = pair.origin.document
+    parent = document.parent(read)
+    if isinstance(parent, cst.Arg):
+        given = analysis.values_at(parent)
+        is_later = bool(given) and not any(type(each) is type(pair) for each in given)
+        return is_later or not failing.isdisjoint({parent, document.parent(parent)})
+    if isinstance(parent, cst.Attribute):
+        return not hasattr(tuple, parent.attr.value)
+    return isinstance(parent, cst.Subscript | cst.Index)
+
+
 def _always_follows(later: Site, first: Site) -> bool:
-    """In the same run, and under no further condition."""
+    """In the same run, under no further condition, and with no way out between the two."""
+    loops = {each.loop for each in later.context.passes} - {p.loop for p in first.context.passes}
     roots = {list(site.stack())[-1].frame for site in (first, later)}
     return (
         len(roots) == 1
         and set(later.context.controls) <= set(first.context.controls)
         and later.context.doubts <= first.context.doubts
         and not later.context.speculative
+        and all(loop.length for loop in loops)
+        and not any(_may_leave_before(site, first) for site in later.stack())
+    )
+
+
+def _may_leave_before(site: Site, first: Site) -> bool:
+    """Whether the function can jump away before it gets there, once the pair is made."""
+    if site.frame.function is None:
+        return False
+    span = site.document.span
+    start = next((span(s.node).start for s in first.stack() if s.frame is site.frame), (0, 0, 0))
+    jumps = cst.Return | cst.Break | cst.Continue
+    return any(
+        isinstance(each, jumps)
+        and start < span(each).start
+        and span(each).end <= span(site.node).start
+        for each in syntax.statements(site.frame.function.node)
     )
 
 
 def _opens_attribute(document: Document, name: str) -> bool:
     """Whether a method, which may not have run with this pair, takes the attribute apart."""
+    if name in syntax.strings(document, None):
+        return True
     for node in syntax.nodes_of(document, None):
         if isinstance(node, cst.Attribute) and node.attr.value == name:
             parent = document.parent(node)

@@ -7,8 +7,6 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.fixes.editor import Editor
 
-_KEEPING_METHODS = frozenset({"add", "append", "appendleft", "insert", "put", "setdefault"})
-
 
 def of(editor: Editor, target: cst.CSTNode) -> list[cst.CSTNode]:
     """The other mentions of a variable or an attribute, except where it is assigned."""
@@ -23,6 +21,14 @@ def of(editor: Editor, target: cst.CSTNode) -> list[cst.CSTNode]:
         and syntax.dotted(node) == name
         and _is_a_read(editor, node)
     ]
+
+
+def onward(editor: Editor, node: cst.CSTNode) -> list[cst.CSTNode]:
+    """The expression, or the reads of the variables that it is assigned to."""
+    statement = editor.parent(node)
+    if not isinstance(statement, cst.Assign):
+        return [node]
+    return [read for each in statement.targets for read in of(editor, each.target)]
 
 
 def _is_a_read(editor: Editor, node: cst.CSTNode) -> bool:
@@ -45,14 +51,6 @@ def called_with(editor: Editor, node: cst.CSTNode) -> str | None:
 def is_shown(editor: Editor, node: cst.CSTNode) -> bool:
     parent = editor.parent(node)
     return isinstance(parent, cst.FormattedStringExpression) or called_with(editor, node) == "print"
-
-
-def is_used_on_the_spot(editor: Editor, node: cst.CSTNode) -> bool:
-    """It is given to a call, or a part of it is taken: it is not kept, returned or combined."""
-    parent = editor.parent(node)
-    if isinstance(parent, cst.Arg):
-        return (called_with(editor, node) or "").rpartition(".")[2] not in _KEEPING_METHODS
-    return isinstance(parent, cst.Attribute | cst.Subscript | cst.Index)
 
 
 def is_used_as_a_dict(editor: Editor, node: cst.CSTNode) -> bool:

@@ -59,7 +59,8 @@ def merge_flags(editor: Editor, target: cst.CSTNode) -> bool:
     items = elements(target, 5)
     terminated, truncated = items[2].value, items[3].value
     joined = _joining_statement(editor, statement, terminated, truncated)
-    if joined is not None:
+    others = {editor.text(each.value) for each in (*items[:2], items[4])}
+    if joined is not None and editor.text(joined.targets[0].target) not in others:
         editor.replace(terminated, editor.text(joined.targets[0].target))
         editor.delete(joined)
     elif editor.is_read(truncated):

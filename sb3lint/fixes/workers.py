@@ -57,12 +57,13 @@ def reach(
     selector = [] if indices is None else [f"indices={indices}"]
     call = syntax.call_of(editor.document, node)
     result = call or node
-    require(not any(_is_changed_here(editor, use) for use in _uses(editor, result)))
+    require(not any(_is_changed_here(editor, use) for use in reads.onward(editor, result)))
     if call is None:
         editor.replace(node, f"{editor.text(vec)}.get_attr({', '.join([name, *selector])})[0]")
         return None
     keywords = {syntax.dotted(argument.keyword) for argument in call.args}
     require(not keywords & {"indices", "method_name"})
+    require(not any(argument.star == "**" for argument in call.args))
     editor.replace(node, f"{editor.text(vec)}.env_method")
     if call.args:
         require(not isinstance(call.args[0].value, cst.GeneratorExp))
@@ -74,14 +75,6 @@ def reach(
     if not syntax.is_discarded(editor.document, call):
         editor.after(call, "[0]")
     return call
-
-
-def _uses(editor: Editor, node: cst.CSTNode) -> list[cst.CSTNode]:
-    """The expression, and the reads of the variables that it is assigned to."""
-    statement = editor.parent(node)
-    if not isinstance(statement, cst.Assign):
-        return [node]
-    return [read for each in statement.targets for read in reads.of(editor, each.target)]
 
 
 def _is_changed_here(editor: Editor, node: cst.CSTNode) -> bool:
@@ -137,11 +130,13 @@ def is_as_good_as_the_original(
     result = call or node
     own = [each for each in classes if each.declares(name)]
     if call:
-        is_sent, is_settled = all(map(_returns_data, methods)), not any(methods)
+        is_sent, is_settled = all(_returns_data(vec, m) for m in methods if m), not any(methods)
         is_settled |= all(_returns_a_value(vec, each) for each in methods if each)
     else:
         held = _initial(vec, name)
         is_sent = not own or (bool(held) and all(map(_is_data, held)))
+        # A spec holds its entry point, which may be a lambda.
+        is_sent &= name != "spec" or not any(env.core.cls for env in vec.envs)
         is_settled = bool(held) and all(isinstance(each, Const | Count | Text) for each in held)
         is_settled |= not own and name in _DESCRIPTIONS
     # A copy that is kept, or handed on, no longer follows the env's own list or array.
@@ -161,14 +156,23 @@ def _is_data(value: Value) -> bool:
     return isinstance(value, Const | Mutable | Items | Space)
 
 
-def _returns_data(method: Function | None) -> bool:
-    if method is None:
-        return True
-    lazy = cst.Yield | cst.Lambda | cst.FunctionDef
-    returned = (each.value for each in syntax.returns(method.node))
-    return not any(isinstance(node, lazy) for node in walk(method.node.body)) and not any(
-        isinstance(each, cst.GeneratorExp) or syntax.dotted(each) == "self" for each in returned
-    )
+def _returns_data(vec: VecEnv, method: Function) -> bool:
+    def is_data(node: cst.CSTNode | None) -> bool:
+        if isinstance(node, cst.Tuple | cst.List | cst.Dict):
+            return all(is_data(each.value) for each in node.elements)
+        if isinstance(node, cst.Subscript):
+            return is_data(node.value)
+        name = syntax.dotted(syntax.callee(node)) or "" if node else "None"
+        if isinstance(node, cst.Call):
+            return name in _READERS or name.startswith(("np.", "math."))
+        held = _initial(vec, name.removeprefix("self.")) if name.startswith("self.") else []
+        is_constant = name in ("None", "True", "False")
+        return (
+            is_constant or isinstance(node, _COMPUTED) or (bool(held) and all(map(_is_data, held)))
+        )
+
+    yields = any(isinstance(node, cst.Yield) for node in walk(method.node.body))
+    return not yields and all(is_data(each.value) for each in syntax.returns(method.node))
 
 
 def _returns_a_value(vec: VecEnv, method: Function) -> bool:
@@ -191,6 +195,10 @@ def _is_consumed(editor: Editor, node: cst.CSTNode) -> bool:
     ):
         assert parent is not None
         node, parent = parent, editor.parent(parent)
+    comparison = editor.parent(parent) if isinstance(parent, cst.ComparisonTarget) else parent
+    for each in comparison.comparisons if isinstance(comparison, cst.Comparison) else ():
+        if isinstance(each.operator, cst.Is | cst.IsNot) and editor.text(each.comparator) != "None":
+            return False
     if not isinstance(parent, cst.Arg):
         return isinstance(parent, _CONSUMING)
     name = reads.called_with(editor, node) or ""

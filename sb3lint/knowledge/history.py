@@ -212,6 +212,12 @@ REMOVED_NAMES: Mapping[str, Removal] = {
         for module, names in _WRAPPER_MODULES.items()
         for name in names
     },
+    f"{_WRAPPERS}.resize_observation.ResizeObservation": Removal(
+        _ONE, f"{_WRAPPERS}.ResizeObservation", "Its `shape` must be a tuple"
+    ),
+    f"{_WRAPPERS}.record_episode_statistics.RecordEpisodeStatistics": Removal(
+        _ONE, f"{_WRAPPERS}.RecordEpisodeStatistics", "", ("deque_size",), portable=True
+    ),
     **{f"{_WRAPPERS}.{name}": removal for name, removal in _LOST_WRAPPER_NAMES.items()},
     **{
         f"{_WRAPPERS}.{name.partition('.')[2]}": removal

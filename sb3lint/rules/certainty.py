@@ -13,7 +13,6 @@ from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Action,
     Bundle,
-    Choice,
     Env,
     Instance,
     Result,
@@ -54,7 +53,6 @@ def _of_branches(analysis: Analysis, report: Report) -> Doubts:
         others = (each for each in options(seen) if _is_known(each))
         if chosen_by and any(_differs(report, value, other) for other in others):
             is_tested = report.event.last_test > max(each.serial for each in chosen_by)
-            is_tested |= any(isinstance(each, Choice) for each in report.rests_on)
             return frozenset({Doubt.UNRELATED_TESTS if is_tested else Doubt.ONE_BRANCH})
     return NO_DOUBTS
 
@@ -105,9 +103,10 @@ def _is_doubted(user: Analysis, env: Instance) -> bool:
 
 
 def _is_unlike(given: Instance, presumed: Instance | None) -> bool:
-    """It is a VecEnv for an env or the reverse, or has had a method replaced."""
+    """It is another kind of object, or has had a method replaced."""
     is_patched = not given.slots.keys().isdisjoint({"reset", "step"})
-    return is_patched or (given.tracked and type(given) is not type(presumed))
+    is_known = given.tracked or (given.cls is not None and not given.cls.opaque)
+    return is_patched or (is_known and type(given) is not type(presumed))
 
 
 def is_mixed(report: Report, analyses: Iterable[Analysis]) -> bool:

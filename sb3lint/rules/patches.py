@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.run import Analysis
+from sb3lint.analysis.values import Module
+from sb3lint.fixes import reach
 from sb3lint.knowledge.bystanders import is_bystander
 from sb3lint.knowledge.symbols import LIBRARIES
 from sb3lint.project.imports import imported_names
-from sb3lint.rules import reach
 from sb3lint.sources.document import Document
 
 _CHANGING = ("append", "extend", "insert", "pop", "setdefault", "update")
@@ -21,6 +23,7 @@ _MAY_PATCH = re.compile(
     r"|\b(?:setattr|patch\.object)\(\s*(\w+)",
     re.MULTILINE,
 )
+_BY_NAME = re.compile(r"""\b(?:patch|setattr)\(\s*["']([\w.]+)""")
 
 
 def may_affect(world: Sequence[Analysis]) -> bool:
@@ -28,10 +31,27 @@ def may_affect(world: Sequence[Analysis]) -> bool:
     fixed = world[0]
     key = (may_affect, len(world))
     if key not in fixed.notes:
-        patched = {name for each in _companions(world) for name in _patched(each, None)}
-        users = reach.documents([fixed]) if patched else ()
-        fixed.notes[key] = any(syntax.is_named(each, name) for each in users for name in patched)
+        patched = {name for each in _companions(world) for name, _ in _patched(each, None)}
+        # What the file itself does to the project's own objects has been followed.
+        patched |= {name for name, is_followed in _patched(fixed.document, None) if not is_followed}
+        given_away = _modules_given_away(world)
+        users = reach.documents([fixed]) if patched or given_away else ()
+        fixed.notes[key] = not given_away.isdisjoint(each.path for each in users) or any(
+            syntax.is_named(each, name) for each in users for name in patched
+        )
     return bool(fixed.notes[key])
+
+
+def _modules_given_away(world: Sequence[Analysis]) -> set[Path]:
+    """Those that are an argument of some call."""
+    return {
+        value.path
+        for each in world
+        for node in each.seen
+        if isinstance(node, cst.Arg)
+        for value in each.values_at(node)
+        if isinstance(value, Module)
+    }
 
 
 def _companions(world: Sequence[Analysis]) -> list[Document]:
@@ -60,26 +80,30 @@ def _modules(document: Document) -> set[tuple[int, str]]:
 
 
 @syntax.remembered
-def _patched(document: Document, _: None) -> set[str]:
-    """The names in `a.b.c = ...`, `a.b[k] = ...` and the like, where `a` is imported."""
-    roots = {name for found in _MAY_PATCH.findall(document.code) for name in found if name}
-    if not any(re.search(rf"\bimport\b[\w\s,.(]*\b{name}\b", document.code) for name in roots):
-        return set()
-    imported = set(_imported(document))
-    paths = ((syntax.dotted(each) or "").split(".") for each in _changed(document))
-    return {name for path in paths if path[0] in imported for name in path[-2:]}
+def _patched(document: Document, _: None) -> set[tuple[str, bool]]:
+    """The names in `a.b.c = ...` and the like, where `a` is imported; and if from the project."""
+    code = document.code
+    found = {(name, False) for path in _BY_NAME.findall(code) for name in path.split(".")[-2:]}
+    roots = {name for each in _MAY_PATCH.findall(code) for name in each if name}
+    if any(re.search(rf"\bimport\b[\w\s,.(]*\b{name}\b", code) for name in roots):
+        packages = dict(_imported(document))
+        for root, *rest in ((syntax.dotted(each) or "").split(".") for each in _changed(document)):
+            if root in packages and (
+                packages[root] in LIBRARIES or not is_bystander(packages[root])
+            ):
+                found |= {(name, packages[root] not in LIBRARIES) for name in [root, *rest][-2:]}
+    return found
 
 
-def _imported(document: Document) -> Iterator[str]:
-    """The names that it takes from the project, from an RL library or from an unknown package."""
+def _imported(document: Document) -> Iterator[tuple[str, str]]:
+    """Each name that an import binds, and its top package; "" for a relative import."""
     for node in syntax.nodes_of(document, None):
         if isinstance(node, cst.ImportAlias):
             statement = document.parent(node)
-            is_from = isinstance(statement, cst.ImportFrom)
-            source = syntax.dotted(getattr(statement, "module", None) if is_from else node.name)
-            package = "" if getattr(statement, "relative", ()) else (source or "").partition(".")[0]
-            if package in LIBRARIES or not is_bystander(package):
-                yield node.evaluated_alias or node.evaluated_name.partition(".")[0]
+            source = statement.module if isinstance(statement, cst.ImportFrom) else node.name
+            package = "" if getattr(statement, "relative", ()) else syntax.dotted(source) or ""
+            name = node.evaluated_alias or node.evaluated_name
+            yield name.partition(".")[0], package.partition(".")[0]
 
 
 def _changed(document: Document) -> Iterator[cst.BaseExpression]:

@@ -12,13 +12,14 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Frame, Site
-from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Use
+from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Unpack, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, is_none
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Fix
+from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import certainty, gate, patches, reach, running
+from sb3lint.rules import certainty, gate, patches, running
 from sb3lint.rules.base import Report
 from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
@@ -29,6 +30,8 @@ _ASSIGNED = re.compile(r"\w+(?=[\w, ]*(?:=|$))", re.MULTILINE)
 def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
     document, node = report.at.document, report.at.node
     if _may_keep_either_protocol(report.subject):
+        return False
+    if _has_its_text_read(report):
         return False
     own = running.at(analysis, code, node)
     is_local = document is analysis.document and all(map(_needs_no_callers, own))
@@ -43,12 +46,13 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
     excused = {Doubt.ANNOTATED, Doubt.PRESUMED, Doubt.WRAPPED} if not all(doubts) else set()
     return (
         all(gate.admits_a_safe_fix(each - excused) for each in doubts)
-        and not any(running.is_caught(visit) for _, visit in visits)
+        and not any(_may_be_caught(visit) for _, visit in visits)
         and all(visit is report or _agrees(visit, fix) for _, visit in visits)
         and all(_has_known_inputs(world, visit) for _, visit in visits)
         and _covers_every_use(world, report, {visit.event for _, visit in visits})
         and not _changes_an_export(world, report.at, fix)
         and not patches.may_affect(world)
+        and not _has_a_class_that_got_away(world, report.subject)
     )
 
 
@@ -56,6 +60,42 @@ def _may_keep_either_protocol(subject: Instance | None) -> bool:
     """Old gym made it from an id that is not known."""
     layers = subject.layers if isinstance(subject, Env) else ()
     return any(each.made and each.package == "gym" and each.env_id is None for each in layers)
+
+
+def _has_its_text_read(report: Report) -> bool:
+    """The program sees how the line is written: which names it binds, or as `f"{x=}"`."""
+    editor, node = Editor(report.at.document), report.at.node
+    field = editor.enclosing(node, cst.FormattedStringExpression)
+    shows_names = report.at.context.scope.is_class or editor.is_introspected(node)
+    return bool(field and field.equal) or (isinstance(report.event, Unpack) and shows_names)
+
+
+def _may_be_caught(report: Report) -> bool:
+    """Even a catch-all lets a program go on, and it would go on differently."""
+    handlers = (
+        handler
+        for site in report.event.site.stack()
+        for node in syntax.ancestors(site.document, site.node)
+        if isinstance(attempt := site.document.parent(node), cst.Try) and attempt.body is node
+        for handler in attempt.handlers
+    )
+    return running.is_caught(report) or (
+        report.raises is not None and any(map(_swallows_everything, handlers))
+    )
+
+
+def _swallows_everything(handler: cst.ExceptHandler) -> bool:
+    named = map(syntax.dotted, syntax.leaves(handler.type)) if handler.type else ["BaseException"]
+    raises = any(isinstance(each, cst.Raise) for each in syntax.statements(handler))
+    return not raises and not {"Exception", "BaseException"}.isdisjoint(named)
+
+
+def _has_a_class_that_got_away(world: Sequence[Analysis], subject: Instance | None) -> bool:
+    """Code that is not followed had the class itself, and may have replaced its methods."""
+    inside = [layer for env in getattr(subject, "envs", ()) for layer in env.layers]
+    layers = [*getattr(subject, "layers", [subject] if subject else []), *inside]
+    classes = {each.node for layer in layers if layer.cls for each in layer.cls.mro}
+    return any(not classes.isdisjoint(each.unfollowed) for each in world)
 
 
 def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
@@ -157,9 +197,17 @@ def _has_known_inputs(world: Sequence[Analysis], report: Report) -> bool:
             continue
         if isinstance(subject, Instance) and _is_its_own_choice(subject, frame):
             return True
-        if not reach.has_only_known_callers(world, _definition(function, frame.receiver)):
+        # A generator or a coroutine runs later than it is called, when its env may be another.
+        if _runs_late(function) or not reach.has_only_known_callers(
+            world, _definition(function, frame.receiver)
+        ):
             return False
     return True
+
+
+def _runs_late(function: Function) -> bool:
+    yields = any(isinstance(node, cst.Yield) for node in walk(function.node.body))
+    return yields or getattr(function.node, "asynchronous", None) is not None
 
 
 def _definition(function: Function, receiver: Value | None) -> cst.CSTNode:

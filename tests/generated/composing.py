@@ -185,8 +185,10 @@ class Composer:
     def carry(self, expression):
         return self.add(*self.pick("carrier", CARRIERS), it=expression)
 
-    def use(self, expression, body):
-        self.add(*self.pick("home", HOMES), it=expression, body=body)
+    def use(self, expression, body, *, annotated=True):
+        """An annotation is drawn blindly, so it may be untrue."""
+        homes = {k: v for k, v in HOMES.items() if annotated or not k.startswith("annotated")}
+        self.add(*self.pick("home", homes), it=expression, body=body)
 
     def files(self):
         script = "\n".join(self.statements)

@@ -36,7 +36,7 @@ _MAX_PARENTS = 8
 def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
     if not isinstance(owner, External | Module):
         m.seen[site.node].append((site, owner))
-    if name == "__dict__":
+    if name in ("__dict__", "__setattr__"):
         havoc.open_up(m, owner, site)
     # An error that a handler catches ends the path of that alternative alone.
     over = m.each if owner.tracked and site.context.handlers else transform
@@ -97,13 +97,17 @@ def write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None
 
 
 def _write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
-    if isinstance(owner, Instance):
+    if name == "__class__":
+        havoc.havoc(m, [owner], site)
+    elif isinstance(owner, Instance):
         found = owner.cls.method(name) if owner.cls else None
         if found is not None and found.setter is not None:
             m.call(Method(owner, name, found.setter), Arguments.of(site, value), site)
         else:
             m.libraries.on_write(owner, name, value, site)
             m.store.set(owner, name, value)
+            if owner.cls and not owner.tracked and owner.cls.find("__setattr__"):
+                havoc.havoc(m, [value], site)
     elif isinstance(owner, Record):
         containers.store_item(m, owner, Const(name), value, site)
     elif isinstance(owner, External):

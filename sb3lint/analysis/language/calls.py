@@ -24,6 +24,7 @@ from sb3lint.analysis.domain.core import (
     Text,
     Unknown,
     Value,
+    options,
 )
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.language import classes, containers, functions, havoc, recipes, standard
@@ -143,6 +144,10 @@ def _call_external(m: Machine, callee: External, arguments: Arguments, site: Sit
     why = f"comes from `{callee.name.removeprefix('builtins.')}`, which is outside the project"
     if callee.name.startswith(standard.HARMLESS):
         m.show(arguments.values(), site)
+        # Such as `map`, which calls what it is given.
+        given = (v for each in arguments.values() for v in options(each))
+        code = [each for each in given if isinstance(each, Function | Method | Partial)]
+        havoc.havoc(m, code, site, may_change=False)
         result = havoc.opaque_result(arguments, why, site)
     else:
         result = havoc.opaque_call(m, arguments, why, site, by=callee.name)

@@ -36,6 +36,7 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.bystanders import is_bystander
 
+_REWRITING = ("__getattribute__", "__init_subclass__")
 _RECORD_DECORATORS = ("dataclasses.dataclass", "attr.s", "attr.define", "attrs.define")
 
 
@@ -76,7 +77,8 @@ def define(m: Machine, node: cst.ClassDef) -> Value:
             site = m.site(decorator)
             value = m.call(m.evaluate(decorator), Arguments.of(site, value), site)
     metaclasses = [m.evaluate(each.value) for each in node.keywords]
-    if value is not cls or not all(map(_is_plain_metaclass, metaclasses)):
+    is_rewritten = value is not cls or any(map(cls.find, _REWRITING))
+    if is_rewritten or not all(map(_is_plain_metaclass, metaclasses)):
         cls.doubts |= {Doubt.UNKNOWN_BASE}
     return value
 

@@ -151,9 +151,14 @@ def _doubted(value: Value) -> Value:
 
 
 def open_up(m: Machine, owner: Value, site: Site) -> None:
-    """The expression gives the object's own dict, through which any attribute can be set."""
+    """The expression gives a way to set any attribute of the object, such as its own dict."""
     is_only_passed = isinstance(site.document.parent(site.node), cst.Arg)
-    if owner.tracked and owner is not site.frame.receiver and not is_only_passed:
+    is_its_own = owner.tracked and owner is site.frame.receiver
+    if (
+        isinstance(owner, Instance)
+        and (owner.cls or owner.tracked)
+        and not (is_its_own or is_only_passed)
+    ):
         havoc(m, [owner], site)
 
 

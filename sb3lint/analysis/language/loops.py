@@ -80,7 +80,18 @@ def _passes(m: Machine, loop: Loop) -> Iterator[int]:
                 m.hit_bound(m.site(loop.node), what)
             if m.pruned != pruned:
                 havoc.skip_statement(m, loop.node, partly_run=True)
-            return
+            break
+    _doubt_what_is_handed_along(m, loop)
+
+
+def _doubt_what_is_handed_along(m: Machine, loop: Loop) -> None:
+    """In `a, b = b, c`, more passes than were run may bring `a` yet another object."""
+    bound = syntax.names(loop.frame.module.source, loop.node).bound
+    for each in syntax.statements(loop.node):
+        sources = syntax.leaves(each.value) if isinstance(each, cst.Assign) else ()
+        for name in bound.intersection(map(syntax.dotted, sources)):
+            held = options(m.context.scope.find(name))
+            havoc.havoc(m, [v for v in held if isinstance(v, Instance)], m.site(loop.node))
 
 
 def _may_matter(m: Machine, loop: Loop) -> bool:

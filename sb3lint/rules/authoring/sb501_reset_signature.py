@@ -4,8 +4,9 @@
 
 A `reset` in a Gymnasium env or wrapper that does not accept `seed`, or that does not accept
 `options` where a caller or an outer wrapper passes it. Projects on SB3 1.x keep the old protocol
-and are left alone. So is a class that the project adapts, drives with loops of its own, or never
-uses, unless it also reaches SB3.
+and are left alone. So is a class that the project adapts, or drives with loops of its own, unless
+it also reaches SB3. The finding is unsure for a class that is neither registered nor seen to reach
+SB3, in a project that trains on others.
 
 SB3 2 adapts a subclass of old `gym.Env` through Shimmy. If its `reset` names `seed`, it must take
 `options` too and keep the new protocol; if not, it must keep the old one.
@@ -53,8 +54,9 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 ## Fix
 
 Adds the missing parameters and passes the seed on. Safe where the class is seen to reach SB3 or a
-library's wrapper, unless the next `reset` is not known to take them. There is no fix if the method
-already uses those names for something else.
+library's wrapper, unless the next `reset` is not known to take them, a subclass overrides the
+method, or the project sets `np_random` itself. There is no fix if the method already uses those
+names for something else.
 
 ## See also
 
@@ -73,9 +75,8 @@ from sb3lint.analysis.events import Reset
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Function
 from sb3lint.findings import Fix
-from sb3lint.fixes import methods, seeding
+from sb3lint.fixes import methods, reach, seeding
 from sb3lint.fixes.editor import Editor, expect, require
-from sb3lint.rules import reach
 from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 

@@ -4,7 +4,9 @@
 
 A Gymnasium env or wrapper whose `reset` does not return `(obs, info)`, and a VecEnv wrapper whose
 `reset` does: a VecEnv returns the observations alone. A wrapper that adapts to the old protocol, or
-a class whose result follows a flag, is reported only when that form reaches SB3.
+a class whose result follows a flag, is reported only when that form reaches SB3. The finding is
+unsure for a class that is neither registered nor seen to reach SB3, in a project that trains on
+others.
 
 ## What happens
 
@@ -52,9 +54,10 @@ PPO("MlpPolicy", Logged(gym.make("CartPole-v1"))).learn(10_000)
 
 ## Fix
 
-Adds the info to the returned value, or removes it in a VecEnv wrapper. Safe when no code of yours
-uses what this `reset` returns; otherwise unsafe, because callers must change too. There is no fix
-for a `reset` that returns nothing, or a pair inside a pair.
+Adds the info to the returned value, or removes it in a VecEnv wrapper. Safe when only the libraries
+use what this `reset` returns: no code of yours does, no subclass overrides it, and the env never
+goes to code that is not followed. Otherwise unsafe, because callers must change too. There is no
+fix for a `reset` that returns nothing, or a pair inside a pair.
 
 ## See also
 
@@ -90,8 +93,8 @@ from sb3lint.analysis.values import (
     options,
 )
 from sb3lint.findings import Fix
+from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix, expect
-from sb3lint.rules import reach
 from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
 

@@ -3,8 +3,9 @@
 ## What it finds
 
 A `reset` that ignores its `seed`, in an env that draws random numbers or in a wrapper, which must
-pass it to the env inside. An env with no randomness is left alone, as is a `reset` that seeds from
-another source.
+pass it to the env inside. An env with no randomness is left alone. The finding is unsure for a
+`reset` that seeds from another source, and for a class that is neither registered nor seen to reach
+SB3, in a project that trains on others.
 
 ## What happens
 

@@ -4,7 +4,7 @@
 
 An `_on_step`, or a function given to `learn` as a callback, with a path that ends without a value
 or returns None. Abstract methods, the callback's other hooks, and projects on SB3 before 2.2.1 are
-left alone.
+left alone. The finding is unsure where the project's own training loop may be what calls it.
 
 ## What happens
 
@@ -44,8 +44,9 @@ PPO("MlpPolicy", "CartPole-v1").learn(10_000, callback=Progress())
 
 ## Fix
 
-Adds `return True`. Safe when the method never returns a value, and does not call a parent's
-`_on_step`, whose answer may be the one to return.
+Adds `return True`, so that the training goes on. Safe when the method never returns a value, not
+even an explicit None, no subclass overrides it, and no code of yours reads its result. Unsafe if it
+calls a parent's `_on_step`, whose answer may be the one to return.
 
 ## See also
 
@@ -65,7 +66,7 @@ from sb3lint.analysis.events import Hook, Learn
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Callback, Function, is_none, options
 from sb3lint.findings import Fix
-from sb3lint.fixes import methods
+from sb3lint.fixes import methods, reach
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
@@ -93,13 +94,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"{function.name}() can return None, which stops the training there and then."
                 " Return True to go on",
                 evidence=[(ends[0], "it returns None here")],
-                fix=partial(_fix, function, ends),
+                fix=partial(_fix, analysis, function, ends),
                 doubts=usage.callback_doubts(analysis, owner),
                 portable=True,
             )
 
 
-def _fix(function: Function, ends: Sequence[Site], editor: Editor) -> Fix:
+def _fix(analysis: Analysis, function: Function, ends: Sequence[Site], editor: Editor) -> Fix:
     node = expect(function.node, cst.FunctionDef)
     returns = syntax.returns(node)
     empty = [each for each in returns if each.value is None or syntax.dotted(each.value) == "None"]
@@ -110,4 +111,8 @@ def _fix(function: Function, ends: Sequence[Site], editor: Editor) -> Fix:
         methods.append(editor, node, "return True")
     # The parent's answer may be the one to return: an EvalCallback's can stop the training.
     asks_parent = bool(methods.calls_of(node, "_on_step"))
-    return editor.fix("Return True", safe=len(empty) == len(returns) and not asks_parent)
+    # Someone who writes `return None` may know that it stops the training.
+    is_by_default = all(each.value is None for each in returns)
+    world = analysis.world(editor.document)
+    is_read = world is None or reach.has_its_result_read(world, function.name)
+    return editor.fix("Return True", safe=is_by_default and not asks_parent and not is_read)

@@ -65,8 +65,10 @@ PPO("MlpPolicy", "CartPole-v1").learn(10_000, callback=Progress())
 
 ## Fix
 
-Adds `super().__init__()`, or calls the class. Safe when that call needs no arguments; there is no
-fix where a choice has to be made.
+Adds `super().__init__()`, or calls the class. There is no fix where that call needs arguments. The
+first is safe unless a subclass has its own `__init__`, or the class sets an attribute that the base
+would hide, such as `verbose`. The second is safe where the class stands directly in the `callback`
+argument, and is neither abstract nor a dataclass.
 
 ## See also
 

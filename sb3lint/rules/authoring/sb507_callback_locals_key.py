@@ -6,8 +6,8 @@
 include `actions`, `new_obs`, `rewards`, `dones` and `infos`, but not `obs`, `reward` or `info`;
 `done` is missing on the first step, and a leftover from the step before on the others. Some belong
 to one family: `rollout_buffer` to on-policy algorithms, `replay_buffer` to off-policy ones. Reads
-guarded by `in` or `try` are left alone, as are callbacks that the project's own training loop may
-call.
+guarded by `in` or `try` are left alone. The finding is unsure with a fork of SB3, and for a
+callback that the project's own training loop may call.
 
 ## What happens
 

@@ -6,7 +6,8 @@ A policy name that the algorithm does not know, a policy class of another algori
 instance in place of a class. LSTM policies need `RecurrentPPO` from sb3-contrib, which takes no
 others. In a fragment without imports, a policy class of Stable Baselines 2 counts too.
 
-Where options choose both the algorithm and the policy, one pairing that fits is enough.
+Where options choose both the algorithm and the policy, and one pairing fits, the finding is unsure.
+So it is with a fork of SB3, or where the project adds to `policy_aliases`.
 
 ## What happens
 

@@ -7,7 +7,7 @@ TQC and CrossQ need Box; MaskablePPO cannot take Box. Also those that no algorit
 Dict, a Box with infinite bounds (which `ClipAction` gives since Gymnasium 1.0), a multidimensional
 MultiDiscrete or MultiBinary, and a `start` other than 0.
 
-Where options choose both the algorithm and the env, one pairing that fits is enough.
+Where options choose both the algorithm and the env, and one pairing fits, the finding is unsure.
 
 ## What happens
 

@@ -8,7 +8,7 @@ Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 
 A MultiInput policy gives each such image in its Dict to the same network, so the size holds there
 too.
 
-Where options choose both the policy and the env, the pairing is left to them.
+Where options choose both the policy and the env, the finding is unsure.
 
 ## What happens
 
@@ -39,9 +39,9 @@ model = PPO("MultiInputPolicy", SimpleMultiObsEnv())
 
 ## Fix
 
-Replaces the policy's name. Safe when only one name fits the observations, the env is not handed in
-by a caller, and `policy_kwargs` says nothing about the features extractor. There is no fix for an
-image with the wrong type, bounds or size.
+Replaces the policy's name. Safe when only one name fits the observations, the env is made in the
+same function, from arguments that are all known, and `policy_kwargs` says nothing about the
+features extractor. There is no fix for an image with the wrong type, bounds or size.
 
 ## See also
 

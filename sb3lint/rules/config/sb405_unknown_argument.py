@@ -38,9 +38,10 @@ model = PPO("MlpPolicy", "CartPole-v1", policy_kwargs=dict(net_arch=[64, 64]))
 
 ## Fix
 
-Renames a keyword that SB3 renamed, such as `mask` to `episode_start` in `predict`. Safe, because
-its meaning is the same, except in MaskablePPO's `predict`, where `action_masks` may have been
-meant. There is no fix for the others.
+Renames a keyword that SB3 renamed, such as `mask` to `episode_start` in `predict`. Safe when only
+SB3's models can reach the call, and the keyword is written in it, or in a dict that nothing else
+reads. Unsafe in MaskablePPO's `predict`, where `action_masks` may have been meant. There is no fix
+for the others.
 
 ## See also
 
@@ -57,7 +58,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Call, MenuCall, Setup
+from sb3lint.analysis.events import Call, MenuCall, ModelUse, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.syntax import ancestors, callee, dotted
 from sb3lint.analysis.values import Class, Const, Instance
@@ -179,5 +180,6 @@ def _fix(slot: settings.KeywordSlot, node: cst.CSTNode, successor: str, editor: 
     keywords.rename(editor, node, successor)
     # To MaskablePPO, the old `mask` may have been meant as `action_masks`.
     safe = "action_masks" not in slot.accepted and successor not in slot.given
+    safe &= not (isinstance(slot.event, ModelUse) and slot.event.arguments.open)
     safe &= keywords.serves_only(editor, node, slot.event.site.node)
     return editor.fix(f"Rename it to `{successor}`", safe=safe)

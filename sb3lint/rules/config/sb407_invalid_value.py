@@ -48,8 +48,9 @@ model = DQN("MlpPolicy", "CartPole-v1", buffer_size=100_000)
 ## Fix
 
 Writes the value that was plainly meant, such as the integer for a whole float or `nn.ReLU` for
-`nn.ReLU()`. Safe where the value is written in the argument itself; unsafe if it comes through a
-variable, which may have other uses. There is no fix where a choice has to be made.
+`nn.ReLU()`. Safe where the value is written in the argument itself, or in a dict that nothing else
+reads. Unsafe if it comes through a variable, which may have other uses, or if a subclass or a later
+set-up may convert it. There is no fix where a choice has to be made.
 
 ## See also
 

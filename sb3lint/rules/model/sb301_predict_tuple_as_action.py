@@ -3,7 +3,8 @@
 ## What it finds
 
 An SB3 model's `predict` returns `(action, state)`. This rule reports the whole pair reaching
-`step`, or used as a number, a key or an array. Other libraries' `predict` is left alone.
+`step`, or used as a number, a key or an array. Other libraries' `predict` is left alone. The
+finding is unsure where a VecEnv of one env takes the pair for a batch, which can work.
 
 ## What happens
 
@@ -41,8 +42,9 @@ env.step(action)
 
 ## Fix
 
-Takes the action out of the pair, by unpacking it or with `[0]`. Safe when nothing else uses the
-value as a pair.
+Takes the action out of the pair, by unpacking it or with `[0]`. Safe when the pair is sure to be
+refused, and nothing in the project may need it whole. Unsafe where an env of your own, or a VecEnv
+of one env, may accept it as it is.
 
 ## See also
 

@@ -41,7 +41,7 @@ env.step(int(action))
 ## Fix
 
 Wraps the action in `int()`. Safe where the same function predicts the action, and every caller
-brings one Discrete action there.
+brings one Discrete action there, unless the env also uses it as an array.
 
 ## See also
 
@@ -55,6 +55,7 @@ from functools import partial
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import MethodCall, Use
 from sb3lint.analysis.run import Analysis
@@ -113,12 +114,12 @@ def _fix(analysis: Analysis, at: Site, action: Action, editor: Editor) -> Fix:
     editor.wrap(node, "int(", ")")
     is_own = any(site.frame is at.frame for site in action.origin.stack())
     safe = callers is not None and is_own and all(map(_is_one_integer, values))
-    safe &= not _is_step(analysis, at) or not _needs_the_array(analysis, at)
+    safe &= not _needs_the_array(analysis, at)
     return editor.fix("Convert the action with `int`", safe=safe)
 
 
 def _needs_the_array(analysis: Analysis, step: Site) -> bool:
-    """Whether the env also asks the action for something that an int does not have."""
+    """Whether the env or the mapping also asks the action for what an int does not have."""
     return any(
         isinstance(node, cst.Attribute) and isinstance(value, Action) and _is_under(site, step)
         for node, visits in analysis.seen.items()
@@ -132,7 +133,8 @@ def _needs_the_array(analysis: Analysis, step: Site) -> bool:
 
 
 def _is_under(site: Site, call: Site) -> bool:
-    return any(each.node is call.node for each in list(site.stack())[1:])
+    lookup = syntax.enclosing(call.document, call.node, cst.Subscript)
+    return any(each.node in (call.node, lookup) for each in site.stack())
 
 
 def _is_one_integer(value: Value) -> bool:

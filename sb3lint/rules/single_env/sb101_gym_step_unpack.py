@@ -47,9 +47,10 @@ while not done:
 
 ## Fix
 
-Unpacks five names and adds `done = terminated or truncated`. Safe when the env is known to return
-five values on every path, the fourth of them a flag. Unsafe where the project reads
-`info["TimeLimit.truncated"]`, which single envs no longer set, or where a version is only assumed.
+Unpacks five names and adds `done = terminated or truncated`. Safe when every env that can reach the
+line is known to return five values, the fourth of them a flag. Unsafe where the last name may be
+meant for `truncated`, where the project reads `info["TimeLimit.truncated"]`, which single envs no
+longer set, or where a version is only assumed.
 
 ## See also
 
@@ -69,7 +70,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.libraries.endings import has_odd_flags, has_plain_truncated
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, StepResult, Turn
+from sb3lint.analysis.values import Env, StepResult, Turn, string
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import reads, unpacking
@@ -126,6 +127,7 @@ def _fix(analysis: Analysis, event: Unpack, turn: Turn, editor: Editor) -> Fix:
     reads_old_key = any(
         _OLD_KEY in syntax.strings(each, None) for each in (editor.document, *others_that_may)
     )
+    reads_old_key |= any(string(use.key) == _OLD_KEY for use in analysis.uses(event.parts[3]))
     # The names may be those of the first four values, with the info left out.
     means_two_flags = "termin" in editor.text(done).lower()
     means_two_flags |= syntax.dotted(done) != "_" and _may_be_a_flag(editor, items[3])

@@ -50,7 +50,8 @@ action, _ = model.predict(obs, deterministic=True)
 ## Fix
 
 Writes `obs, _ = env.reset()`, or `env.reset()[0]` where the result cannot be unpacked. Safe when
-the env returns a pair on every path and nothing else uses the value as a pair.
+every env that can reach the line returns a pair, and nothing in the project may need the pair
+whole.
 
 It is unsafe where the pair is indexed with a key that the observation space is not known to have.
 

@@ -35,9 +35,9 @@ frame = env.render()
 
 ## Fix
 
-Removes the argument. Safe when it equals the env's known `render_mode`. Otherwise the mode is moved
-to the call that makes the env, which is unsafe: an env made with `"human"` draws at every step,
-also during training.
+Removes the argument. Safe when it equals the env's known `render_mode`, and is not computed by a
+call. Otherwise the mode is moved to the call that makes the env, which is unsafe: an env made with
+`"human"` draws at every step, also during training.
 
 ## See also
 

@@ -40,10 +40,11 @@ if __name__ == "__main__":
 ## Fix
 
 Rewrites a read to `get_attr()`, a call to `env_method()` and `len(vec_env.envs)` to
-`vec_env.num_envs`. These are safe, except that values cross the process boundary as copies: the fix
-is unsafe if a call has arguments that may be mutable, or if the result goes to a function that may
-change it. An assignment becomes `env_method("set_wrapper_attr", ...)`, which is unsafe and needs
-Gymnasium 1.0. There is no fix where the result is mutated, or for a loop over `.envs`.
+`vec_env.num_envs`. Values cross the process boundary as copies, so these are safe only if the
+arguments are constants, and the result is plain data that cannot change or is used on the spot.
+They are unsafe if only an annotation says that it is a VecEnv. An assignment becomes
+`env_method("set_wrapper_attr", ...)`, which is unsafe and needs Gymnasium 1.0. There is no fix
+where the result is mutated, or for a loop over `.envs`.
 
 ## See also
 

@@ -35,7 +35,8 @@ obs, rewards, dones, infos = vec_env.step([0])
 ## Fix
 
 Unpacks four values. Flags that the code goes on to read are rebuilt from the done flags and each
-info's `"TimeLimit.truncated"`. Safe when the receiver is a VecEnv on every path. Unsafe for
+info's `"TimeLimit.truncated"`. Safe when only VecEnvs can reach the line. Unsafe where the third
+name is read and the fourth is not, since it may mean any ending or only a termination, and for
 `obs, reward, done, info, _`, where the fourth name is taken to mean the infos and the last is
 dropped.
 

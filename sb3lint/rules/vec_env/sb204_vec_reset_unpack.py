@@ -3,7 +3,8 @@
 ## What it finds
 
 `obs, info = vec_env.reset()`. A VecEnv returns the batch of observations alone, and keeps the infos
-in `vec_env.reset_infos`. Unpacking two envs' observations on purpose is left alone.
+in `vec_env.reset_infos`. Unpacking two envs' observations, or the parts of a Tuple space, is left
+alone. With two envs the finding is unsure where the second name may be meant as an observation.
 
 ## What happens
 
@@ -37,8 +38,9 @@ obs = vec_env.reset()
 ## Fix
 
 Assigns the whole result to the observation, and takes the infos from `reset_infos` if they are
-used. Safe when the receiver is a VecEnv on every path. Infos that are read as one dict become the
-first env's, which is unsafe unless there is only one.
+used. Safe when only VecEnvs of a known size can reach the line. Unsafe with two envs or a Dict of
+two keys, where the line runs as it is. Infos that are read as one dict become the first env's,
+which is unsafe unless there is only one.
 
 ## See also
 
@@ -56,7 +58,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Info, Observation, Space, Value, VecEnv, options
+from sb3lint.analysis.values import Info, Observation, Space, VecEnv, options
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
@@ -73,8 +75,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if not (len(event.parts) == 2 and isinstance(second := event.parts[1], Info)):
             continue
-        if any(_may_be_a_tuple(each) for each in options(batch.turn.observation_space)):
+        spaces = [each for each in options(batch.turn.observation_space) if isinstance(each, Space)]
+        if any(each.facts.kind == "Tuple" for each in spaces):
+            # The batch is a tuple too, with an array for each part.
             continue
+        may_be_keys = any(
+            each.facts.kind == "Dict" and len(each.children or ()) in (0, 2) for each in spaces
+        )
         is_observation = any(
             use.purpose in ("array", "predict", "other") for use in analysis.uses(second)
         )
@@ -89,16 +96,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"{introduce(analysis, batch.origin, vec)}: reset() returns the observations alone, so"
             f" unpacking {effect}. Write `obs = ...reset()`",
             raises="ValueError",
-            fix=partial(_fix, analysis, event.site.node, vec, is_infos),
+            fix=partial(_fix, analysis, event.site.node, vec, is_infos, may_be_keys),
             doubts=doubt_if(may_be_meant, Doubt.NO_HARM_SHOWN),
             subject=vec,
             basis=(event.site.node, batch),
         )
-
-
-def _may_be_a_tuple(space: Value) -> bool:
-    """Then the batch is a tuple too, with an array for each part."""
-    return isinstance(space, Space) and space.facts.kind == "Tuple"
 
 
 def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
@@ -106,16 +108,23 @@ def _is_indexed_as_infos(analysis: Analysis, second: Info) -> bool:
 
 
 def _fix(
-    analysis: Analysis, target: cst.CSTNode, vec: VecEnv, as_dict: bool, editor: Editor
+    analysis: Analysis,
+    target: cst.CSTNode,
+    vec: VecEnv,
+    as_dict: bool,
+    may_be_keys: bool,
+    editor: Editor,
 ) -> Fix:
     owner = syntax.receiver(unpacking.assignment_to(editor, target).value)
     infos = ""
     repeatable = owner is not None and not any(isinstance(n, cst.Call) for n in walk(owner))
+    first = syntax.dotted(next(syntax.leaves(target)))
+    repeatable &= not f"{syntax.dotted(owner)}.".startswith(f"{first}.")
     if owner is not None and repeatable and analysis.versions.sb3.version >= (2,):
         # A wrapper has a `reset_infos` of its own, which stays empty. Later resets write into it.
         base = "" if vec.inner is None and not vec.vague else ".unwrapped"
         infos = f"{editor.text(owner)}{base}.reset_infos{'[0]' if as_dict else '.copy()'}"
     unpacking.keep_first(editor, target, infos)
-    # With two envs the line runs as it is.
+    # With two envs the line runs as it is, and so it does with a Dict of two keys.
     safe = vec.size == 1 or (vec.size not in (2, None) and not as_dict)
-    return editor.fix("Assign the observations alone", safe=safe)
+    return editor.fix("Assign the observations alone", safe=safe and not may_be_keys)

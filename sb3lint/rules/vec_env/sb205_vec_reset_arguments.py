@@ -32,8 +32,8 @@ obs = vec_env.reset()
 
 ## Fix
 
-Moves the arguments to `seed()` and `set_options()` calls just before the reset. Safe when the
-receiver is a VecEnv on every path. `set_options()` needs SB3 2.2.1.
+Moves the arguments to `seed()` and `set_options()` calls just before the reset. Safe when only
+VecEnvs can reach the line, and the seed is not a list. `set_options()` needs SB3 2.2.1.
 
 ## See also
 
@@ -54,7 +54,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Reset
 from sb3lint.analysis.libraries import stepping
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import VecEnv
+from sb3lint.analysis.values import Array, Items, Mutable, VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, end_of, expect, require
 from sb3lint.rules.base import Report
@@ -96,9 +96,13 @@ def _fix(analysis: Analysis, node: cst.CSTNode, editor: Editor) -> Fix:
     )
     require(isinstance(statement, plain) and all(n is call or isinstance(n, plain) for n in around))
     lines = []
+    safe = True
     for argument in call.args:
         name = syntax.dotted(argument.keyword) or ("seed" if argument is call.args[0] else "")
         require(name in _SETTERS and not argument.star)
+        # Gymnasium's vector envs take a seed for each env, and `seed()` only one number.
+        given = analysis.values_at(argument) if name == "seed" else []
+        safe &= not any(isinstance(each, Array | Items | Mutable) for each in given)
         if editor.text(argument.value) != "None":
             require(name == "seed" or analysis.versions.sb3.version >= (2, 2, 1))
             lines.append(f"{vec}.{_SETTERS[name]}({editor.text(argument.value)})")
@@ -106,4 +110,4 @@ def _fix(analysis: Analysis, node: cst.CSTNode, editor: Editor) -> Fix:
     if lines:
         editor.insert_before(statement, *lines)
     editor.replace_between(end_of(editor.span(call.func)), end_of(editor.document.span(call)), "()")
-    return editor.fix("Pass the arguments before the reset", safe=True)
+    return editor.fix("Pass the arguments before the reset", safe=safe)

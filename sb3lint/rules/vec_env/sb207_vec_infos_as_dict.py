@@ -40,7 +40,8 @@ print(infos[0].get("episode"))
 ## Fix
 
 Inserts `[0]`, if the VecEnv is known to hold one env: with more, only you can say which is meant.
-Safe, except in a test with `in`, which was always false and can now be true.
+Safe, except in a test with `in`, which was always false and can now be true, and where the entry is
+indexed in its turn, as that of a Gymnasium vector env would be.
 
 ## See also
 
@@ -102,5 +103,8 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: AnyEnv, editor: Editor) -> 
     # `in` on the list does not raise: it is always false, so the fix changes what runs.
     is_tested = isinstance(node, cst.Comparison)
     # Gymnasium's vector envs give a dict of arrays, so `infos["x"][0]` may mean the first env's.
-    is_by_env = reads.is_indexed_by_number(editor, syntax.call_of(editor.document, node) or node)
+    entry = syntax.call_of(editor.document, node) or node
+    is_by_env = any(
+        reads.is_indexed_by_number(editor, each) for each in reads.onward(editor, entry)
+    )
     return editor.fix("Take the one env's dict", safe=alike and not is_tested and not is_by_env)

@@ -54,9 +54,10 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Predict, Step
+from sb3lint.analysis.events import MethodCall, Predict, Step
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Action, Model, Observation, Value, VecEnv, integer, options
+from sb3lint.analysis.values import Action, Env, Model, Observation, Value, VecEnv, integer, options
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules.base import Report
@@ -82,7 +83,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_batch, step, vec) if len(single) == len(actions) else None,
                 subject=vec,
                 basis=(syntax.callee(step.site.node), vec),
-                rests_on=[step.arguments.first()] if len(single) < len(actions) else (),
+                doubts=doubt_if(
+                    len(single) < len(actions) and _may_be_another_env(analysis, step),
+                    Doubt.UNRELATED_TESTS,
+                ),
             )
     for predict in analysis.events(Predict):
         for observation in options(predict.arguments.get("observation")):
@@ -96,6 +100,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     fix=partial(_unbatch, observation.origin.node),
                     subject=observation.turn.env,
                 )
+
+
+def _may_be_another_env(analysis: Analysis, step: Step) -> bool:
+    """The function is seen to drive a single env too, which the single action may be meant for."""
+    calls = (each for each in analysis.events(MethodCall) if each.site.frame is step.site.frame)
+    return any(isinstance(each.receiver, Env) for each in calls)
 
 
 def _is_single(action: Value, vec: VecEnv) -> bool:

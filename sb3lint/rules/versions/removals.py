@@ -13,13 +13,12 @@ from sb3lint.analysis.libraries import names
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Instance, VecEnv
 from sb3lint.findings import Fix
-from sb3lint.fixes import importing
+from sb3lint.fixes import importing, reach
 from sb3lint.fixes.editor import Editor, NoFix, expect, require
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.history import REMOVED_ATTRIBUTES, REMOVED_NAMES
 from sb3lint.knowledge.sb2 import SB2_NAMES
 from sb3lint.knowledge.schema import Removal
-from sb3lint.rules import reach
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import dotted_version
 

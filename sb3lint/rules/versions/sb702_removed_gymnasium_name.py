@@ -36,7 +36,9 @@ env = gym.wrappers.FrameStackObservation(gym.make("CartPole-v1"), 4)
 
 Writes the new name. Safe for a renamed wrapper that works as before, once the project is known to
 use Gymnasium 1.0 or newer; there is no fix if the file uses a keyword that it has lost. Unsafe for
-an id, because a new version of an env behaves differently.
+a module whose names have gone to several places, where other code may use a lost keyword or
+attribute, and where another import would still stop the file. Unsafe too for an id, because a new
+version of an env behaves differently.
 
 ## See also
 

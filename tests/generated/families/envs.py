@@ -269,9 +269,10 @@ def generate(random):
     }.get(kind, "[0] * env.num_envs")
     env = carried(carried(env))
     body = fill(project.pick("use", DRIVING if kind == "old" else USES), {"action": action})
-    project.use(env, body)
+    is_hidden = any("unseen" in trait for trait in project.traits)
+    # Where nothing else tells what a value is, sb3lint believes an annotation.
+    project.use(env, body, annotated=not is_hidden)
     files = project.files()
-    is_hidden = any("unseen" in text for text in files.values())
     return Program(
         files,
         outside={"unseen.py": UNSEEN} if is_hidden else {},

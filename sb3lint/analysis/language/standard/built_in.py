@@ -80,7 +80,7 @@ def _next(m: Machine, arguments: Arguments, site: Site) -> Value:
     return havoc.opaque_result(arguments, "is the next item of an iterator", site)
 
 
-@models("setattr")
+@models("setattr", "builtins.object.__setattr__")
 def _setattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     name = string(arguments.at(1))
     if name is None:
@@ -92,7 +92,11 @@ def _setattr(m: Machine, arguments: Arguments, site: Site) -> Value:
 FUNCTIONS["builtins.len"] = lambda m, given, site: inspection.length(m, first(given), site)
 
 
-FUNCTIONS["builtins.type"] = lambda m, given, site: inspection.type_of(m, first(given), site)
+@models("type")
+def _type(m: Machine, arguments: Arguments, site: Site) -> Value:
+    if len(arguments.positional) > 1:
+        return havoc.opaque_call(m, arguments, "is a class made at run time", site)
+    return inspection.type_of(m, first(arguments), site)
 
 
 FUNCTIONS["builtins.callable"] = lambda m, given, _: inspection.is_callable(m, first(given))

@@ -10,6 +10,11 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Unknown
 from sb3lint.sources.document import Document
+from sb3lint.sources.walk import walk
+
+_CALLED_AS_MODELLED = ("__call__", "__init__", "__post_init__")
+_GETTING_MODULES = ("__import__", "import_module", "modules", "run_path")
+_LOOKING_UP = ("__dict__", "getattr", "getmembers", "vars")
 
 
 def documents(world: Sequence[Analysis]) -> list[Document]:
@@ -34,11 +39,36 @@ def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -
         return False
     if not isinstance(definition, cst.FunctionDef | cst.ClassDef):
         return True
+    if any(_looks_into_modules(each.document) for each in world):
+        return False
     name = definition.name.value
+    if name.startswith("__") and name.endswith("__") and name not in _CALLED_AS_MODELLED:
+        return False
+    callers = _calls_above(world, definition) if isinstance(definition, cst.FunctionDef) else None
     return all(
         name not in syntax.strings(each.document, None)
-        and all(_is_followed(world, each.document, node) for node in _mentions(each.document, name))
+        and all(
+            _is_followed(world, each.document, node, callers)
+            for node in _mentions(each.document, name)
+        )
         for each in world
+    )
+
+
+def _looks_into_modules(document: Document) -> bool:
+    """It gets a module by name, which is not followed, and may take anything out of it."""
+    gets_one = any(syntax.is_named(document, name) for name in _GETTING_MODULES)
+    return gets_one and any(syntax.is_named(document, name) for name in _LOOKING_UP)
+
+
+def has_its_result_read(world: Sequence[Analysis], name: str) -> bool:
+    """Whether the project calls a function or method of this name, and uses what it returns."""
+    return any(
+        (call := syntax.call_of(each.document, node)) is not None
+        and not syntax.is_discarded(each.document, call)
+        and not each.document.text(each.document.span(node)).startswith("super(")
+        for each in world
+        for node in _mentions(each.document, name)
     )
 
 
@@ -49,7 +79,20 @@ def _mentions(document: Document, name: str) -> Iterator[cst.CSTNode]:
             yield parent if isinstance(parent, cst.Attribute) and parent.attr is node else node
 
 
-def _is_followed(world: Sequence[Analysis], document: Document, mention: cst.CSTNode) -> bool:
+def _calls_above(world: Sequence[Analysis], function: cst.FunctionDef) -> set[cst.CSTNode]:
+    """The calls during which it was seen to run."""
+    nodes = list(walk(function))
+    sites = (site for each in world for node in nodes for site, _ in each.seen.get(node, ()))
+    return {above.node for site in sites for above in site.stack()}
+
+
+def _is_followed(
+    world: Sequence[Analysis],
+    document: Document,
+    mention: cst.CSTNode,
+    callers: set[cst.CSTNode] | None,
+) -> bool:
+    """A function that is an argument must be seen to run in that call: `callers` has those."""
     parent = document.parent(mention)
     while isinstance(parent, cst.Element | cst.List | cst.Tuple | cst.ListComp):
         parent = document.parent(parent)
@@ -60,6 +103,9 @@ def _is_followed(world: Sequence[Analysis], document: Document, mention: cst.CST
     if isinstance(parent, cst.Arg) and isinstance(document.parent(parent), cst.ClassDef):
         return True
     if any(isinstance(owner, Unknown) for each in world for owner in each.values_at(mention)):
+        return False
+    is_run = callers is None or not {parent, document.parent(parent or mention)}.isdisjoint(callers)
+    if isinstance(parent, cst.Arg) and not is_run:
         return False
     return isinstance(parent, cst.Call | cst.Arg) and any(parent in each.seen for each in world)
 
