@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
-from sb3lint.knowledge.bystanders import is_bystander
 from sb3lint.project.disk import Disk
 from sb3lint.project.installed import names_in, text_of
 
@@ -52,11 +52,13 @@ class Packages:
     def named(self, top: str) -> Package | None:
         """None unless it is installed, and one of its first files imports a gym."""
         if top not in self._found:
-            self._found[top] = None if is_bystander(top) else self._find(top)
+            self._found[top] = None if top in sys.stdlib_module_names else self._find(top)
         return self._found[top]
 
     def _find(self, top: str) -> Package | None:
-        for home in (*self._folders, *self._editable):
+        from sb3lint.knowledge.bystanders import is_bystander
+
+        for home in () if is_bystander(top) else (*self._folders, *self._editable):
             listing = self._disk.listing(home)
             if listing.get(top):
                 files = list(islice(self._files(os.path.join(home, top)), _MAX_FILES))

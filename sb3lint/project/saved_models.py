@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from sb3lint.project.archives import Archives, SavedModel
-from sb3lint.project.declared import three_parts
 from sb3lint.project.disk import Disk, digest_of_text
 from sb3lint.project.inputs import MODELS, Inputs
 from sb3lint.project.roots import is_shared, is_within
@@ -70,4 +69,5 @@ def _by_number(name: str) -> str:
 
 def _age(model: SavedModel) -> tuple[tuple[int, ...], ...]:
     """By the date inside the archive, which is the same in every clone."""
-    return model.saved_at[:3], three_parts(model.versions["sb3"]), model.saved_at
+    version = tuple(map(int, re.findall(r"\d+", model.versions["sb3"])[:3]))
+    return model.saved_at[:3], version, model.saved_at

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from sb3lint.knowledge.history import (
 )
 from sb3lint.knowledge.schema import Version
 from sb3lint.project.declared import Declared, Range, admits, is_prerelease, three_parts
+from sb3lint.project.evidence import Evidence
 from sb3lint.project.settings import Settings, parse_version
 from sb3lint.project.witnesses import COMPANIONS, DISTRIBUTIONS, Kind, Witness
 
@@ -63,34 +64,21 @@ class _Limit(NamedTuple):
     source: str
 
 
-def resolve_versions(
-    settings: Settings,
-    declared: Declared,
-    witnesses: Callable[[], Iterable[Witness]],
-    imported: Callable[[], Collection[str]],
-) -> Versions:
-    """`witnesses` are in order of precedence; `imported` tells which of the gyms the code uses."""
-    resolver = _Resolver(settings, declared, witnesses, imported)
+def resolve_versions(settings: Settings, declared: Declared, evidence: Evidence) -> Versions:
+    resolver = _Resolver(settings, declared, evidence)
     sb2, sb3 = resolver.sb2(), resolver.sb3()
     return Versions(sb3, resolver.gym(sb3, sb2), resolver.gymnasium(sb3), sb2)
 
 
 class _Resolver:
-    def __init__(
-        self,
-        settings: Settings,
-        declared: Declared,
-        witnesses: Callable[[], Iterable[Witness]],
-        imported: Callable[[], Collection[str]],
-    ) -> None:
+    def __init__(self, settings: Settings, declared: Declared, evidence: Evidence) -> None:
         self._given = {
             "sb3": settings.sb3_version,
             "gym": settings.gym_version,
             "gymnasium": settings.gymnasium_version,
         }
         self._declared = declared
-        self._all_witnesses = witnesses
-        self._imported = imported
+        self._evidence = evidence
         self._ranges = {key: declared.range(name) for key, name in DISTRIBUTIONS.items()}
         self._ranges["sb3"] = _with_contrib(self._ranges["sb3"], declared.range("sb3-contrib"))
 
@@ -241,7 +229,7 @@ class _Resolver:
     def _witnesses(self) -> Iterator[Witness]:
         """A trace is out of date if the project or its environment says otherwise."""
         held: Mapping[str, str] = {}
-        for witness in self._all_witnesses():
+        for witness in self._evidence.witnesses():
             if witness.kind is Kind.ENVIRONMENT:
                 held = witness.versions
             shared = held.keys() & witness.versions.keys()
@@ -258,14 +246,14 @@ class _Resolver:
         )
 
     def _environment_has(self, library: str, version: Version) -> bool:
-        first = next(iter(self._all_witnesses()))
+        first = next(self._evidence.witnesses())
         return first.kind is Kind.ENVIRONMENT and _has(first, library, version)
 
     def _with_fork(self, library: str, found: Resolved) -> Resolved:
         lines = self._declared.lines(DISTRIBUTIONS[library], *COMPANIONS.get(library, ()))
         is_installed = any(
             library in witness.forks and _has(witness, library, found.version)
-            for witness in self._all_witnesses()
+            for witness in self._evidence.witnesses()
         )
         if not (is_installed or any(line.is_fork for line in lines)):
             return found
@@ -277,7 +265,7 @@ class _Resolver:
         return bool(self._given.get(library) or lines)
 
     def _uses_gymnasium(self) -> bool:
-        return self._names("gymnasium") or "gymnasium" in self._imported()
+        return self._names("gymnasium") or "gymnasium" in self._evidence.gyms()
 
 
 def _with_contrib(sb3: Range | None, contrib: Range | None) -> Range | None:

@@ -10,9 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sb3lint.project import environments, inputs, modules, witnesses
+from sb3lint.project import environments, inputs, modules
 from sb3lint.project.archives import Archives, SavedModel
-from sb3lint.project.declared import Declared
 from sb3lint.project.disk import Disk, digest_of_text
 from sb3lint.project.environments import Environment
 from sb3lint.project.imports import imported_names
@@ -25,7 +24,6 @@ from sb3lint.project.roots import Roots, ancestors
 from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
 from sb3lint.project.shelf import Shelf
-from sb3lint.project.witnesses import Kind, Witness
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
@@ -170,13 +168,19 @@ class Project:
 
     @cached_property
     def versions(self) -> Versions:
+        from sb3lint.project.declared import Declared
+        from sb3lint.project.evidence import Evidence
         from sb3lint.project.versions import resolve_versions
 
-        folders = ancestors(self._folder, self._root)
-        sources = self._workspace.manifests.sources(self._checked, folders, self._root, self.inputs)
-        python = self.environment.python if self.environment else None
-        declared = Declared(chain.from_iterable(sources), python)
-        return resolve_versions(self.settings, declared, self._witnesses, lambda: self.gyms)
+        workspace, root, environment = self._workspace, self._root, self.environment
+        folders = list(ancestors(self._folder, root))
+        sources = workspace.manifests.sources(self._checked, folders, root, self.inputs)
+        declared = Declared(chain.from_iterable(sources), environment and environment.python)
+        models = workspace.models.near(folders, root, self.inputs)
+        evidence = Evidence(
+            self._checked, self.root, environment, models, self._installed, lambda: self.gyms
+        )
+        return resolve_versions(self.settings, declared, evidence)
 
     @cached_property
     def environment(self) -> Environment | None:
@@ -287,38 +291,8 @@ class Project:
         lines = " ".join(_INSTALL.findall(self._checked.code)).lower().replace("-", "_")
         return frozenset(re.findall(r"""(?:^|[\s"'])(\w+)(?=[\s"'=<>~[]|$)""", lines))
 
-    def _witnesses(self) -> Iterator[Witness]:
-        environment = self.environment
-        if environment and not environment.is_own:
-            yield witnesses.of_environment(environment)
-        yield from self._traces
-        versions = {
-            key: self.inputs.note((inputs.INSTALLED, name), installed_versions().get(name, ""))
-            for key, name in witnesses.DISTRIBUTIONS.items()
-        }
-        is_active = environment is not None and environment.is_own
-        forks = witnesses.of_environment(environment).forks if environment and is_active else ()
-        kind = Kind.ACTIVE_BESIDE if is_active else Kind.BESIDE
-        yield Witness(kind, "installed", versions, forks)
-
-    @cached_property
-    def _traces(self) -> list[Witness]:
-        log = witnesses.of_log("\n".join(run.log for run in self._checked.saved_runs.values()))
-        folders = ancestors(self._folder, self._root)
-        models = (
-            witnesses.of_model(model, Path(model.path).relative_to(self.root).as_posix())
-            for model in self._workspace.models.near(folders, self._root, self.inputs)
-        )
-        found = (next(filter(self._could_have_run, each), None) for each in ([log], models))
-        return list(filter(None, found))
-
-    def _could_have_run(self, trace: Witness) -> bool:
-        """SB3 records each gym that is installed, and before version 2 it took no Gymnasium."""
-        if trace.versions.get("sb3", "").startswith(("0.", "1.")):
-            return "gymnasium" not in self.gyms
-        return bool(trace.versions) and (
-            not trace.is_complete or "gym" in trace.versions or self.gyms != {"gym"}
-        )
+    def _installed(self, library: str) -> str:
+        return self.inputs.note((inputs.INSTALLED, library), installed_versions().get(library, ""))
 
 
 def _mentions_answer(index: Index, words: tuple[str, ...]) -> str:
