@@ -35,6 +35,7 @@ from sb3lint.sources.walk import walk
 _COUNTING = ("range", "endless", "enumerate")
 _MAX_PASSES = 4
 _MAX_UNROLLED = 4
+_MAX_SETTINGS = 32
 _MAX_NESTING = 5
 """Deeper loops get one pass, or the work would double with each level."""
 
@@ -334,7 +335,9 @@ def comprehension(m: Machine, node: cst.BaseSimpleComp | cst.DictComp) -> Value:
     site = Site(node, outer)
     is_dict = isinstance(node, cst.DictComp)
     built = Mutable(Entries({}, False, site)) if is_dict else m.new_list([], 0, site)
-    is_built = m.thorough and not isinstance(node, cst.SetComp)
+    # Settings are often filtered on their way to a constructor.
+    is_spelt_out = is_dict and m.configuration.is_applied and not m.thorough
+    is_built = is_spelt_out or (m.thorough and not isinstance(node, cst.SetComp))
 
     def produce() -> None:
         key = m.evaluate(node.key) if isinstance(node, cst.DictComp) else None
@@ -355,7 +358,13 @@ def comprehension(m: Machine, node: cst.BaseSimpleComp | cst.DictComp) -> Value:
             assignment.assign(m, current.target, value)
             filtered(current, current.ifs)
 
-        _iterate(m, Loop(current, outer.frame, m.store.mark()), items, body)
+        is_short = items.exact and items.form != "range" and len(items.items) <= _MAX_SETTINGS
+        if is_spelt_out and is_short and current is node.for_in and not current.inner_for_in:
+            for item in items.items:
+                if m.alive:
+                    body(m.store.live(item))
+        else:
+            _iterate(m, Loop(current, outer.frame, m.store.mark()), items, body)
 
     def filtered(current: cst.CompFor, tests: Sequence[cst.CompIf]) -> Value:
         if not tests:

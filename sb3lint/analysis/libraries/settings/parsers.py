@@ -31,6 +31,7 @@ from sb3lint.analysis.libraries.settings import declared
 from sb3lint.analysis.libraries.settings.declared import Declaration
 from sb3lint.analysis.machine import Machine
 
+_CASES = {"builtins.str.lower": str.lower, "builtins.str.upper": str.upper}
 _FLAGS = {"store_true": FALSE, "store_false": TRUE}
 
 
@@ -142,7 +143,7 @@ def _declaration(m: Machine, parser: Parser, option: _Option) -> Declaration:
     # Only a default that is a string goes through `type`.
     is_kept = string(default) is None and isinstance(m.content(default or NONE), Const | Items)
     if default is not None and not (is_kept or given.lacks("type")):
-        default = declared.converted(default, kind)
+        default = _through(given.get("type"), default)
     if action != "store" or not is_single:
         return Declaration(name, option.site, None if is_required else default)
     offered = m.content(given.get("choices") or NONE)
@@ -155,6 +156,14 @@ def _declaration(m: Machine, parser: Parser, option: _Option) -> Declaration:
         kind,
         is_optional=default is None,
     )
+
+
+def _through(converter: Value | None, default: Value) -> Value:
+    text = string(default)
+    name = converter.name if isinstance(converter, External) else ""
+    if text is not None and name in _CASES:
+        return Const(_CASES[name](text), default.origin)
+    return declared.converted(default, declared.type_named(converter))
 
 
 def _entries(m: Machine, parser: Parser) -> dict[str, Entry]:
