@@ -47,8 +47,8 @@ def main() -> int:
         with serve(str(python), stack) as run, tempfile.TemporaryDirectory() as scratch:
             for program in (each for each in due if each.stack == stack):
                 outcome = run(program.stage(Path(scratch, str(program))))
-                if not outcome.raised:
-                    print(f"{program} did not end with an error", file=sys.stderr)
+                if not (outcome.raised and program.slips.isdisjoint(outcome.raised)):
+                    print(f"{program} did not fail from its mistake", file=sys.stderr)
                     status = 1
                     continue
                 symptom = outcome.symptom

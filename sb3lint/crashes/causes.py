@@ -75,6 +75,8 @@ class Explainer:
 
         telling = {code: each.score for code, each in alike.items() if each.is_telling}
         codes = [code for code in telling if telling[code] >= max(telling.values()) - _MARGIN]
+        exact = [code for code in codes if _has_message(code, symptom)]
+        codes = exact if exact[:1] == codes[:1] else codes
         if own and places[0] is None:
             # The failing line is a program too, if a short one.
             line = Place(os.path.abspath(os.sep + "<line>"), None, 1)
@@ -159,6 +161,10 @@ def _explaining(
         if rank[:3] == ranked[0][0][:3]:
             best.setdefault(finding.code, finding)
     return list(best.values())[:_MAX_CAUSES]
+
+
+def _has_message(code: str, symptom: Symptom) -> bool:
+    return any(each.message == symptom.message for each in known.symptoms_of(code))
 
 
 def _fails_so(code: str, symptom: Symptom) -> bool:

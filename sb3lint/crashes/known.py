@@ -22,6 +22,8 @@ TABLE = Path(__file__).with_name("error_texts.json")
 
 _SAME_WORDING = 0.8
 _TELLING_WORDS = 5
+# A mistake may end in these, but they mostly have other causes.
+_ABOUT_THE_MACHINE = ("FileNotFoundError", "MemoryError", "OSError", "PermissionError")
 
 
 class Likeness(NamedTuple):
@@ -87,6 +89,8 @@ def _form(symptom: Symptom) -> object:
 def _is_tied(seen: Symptom, known: Symptom) -> bool:
     """Whether more than the wording, which any program can meet, says that it is this mistake."""
     holes = list(zip(seen.holes, known.holes, strict=True))
+    if seen.error in _ABOUT_THE_MACHINE:
+        return False
     if seen.raised_in and seen.raised_in == known.raised_in:
         return True
     if not seen.message:

@@ -171,7 +171,17 @@ def test_the_likeliest_rule_comes_first(text, code, causes):
     assert causes(text)[0] == code
 
 
+def test_a_rule_with_the_very_words_leaves_out_those_that_are_only_alike(causes):
+    assert causes("AttributeError: 'SubprocVecEnv' object has no attribute 'envs'") == ["SB201"]
+
+
 UNKNOWN = [
+    in_library(
+        "save_util",
+        "open_path_pathlib",
+        "path.open()",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'a.zip'",
+    ),
     ERROR,
     LOST,
     on_line("a, b, c, d = line.split()", ERROR),

@@ -77,6 +77,15 @@ class Program:
         header = re.match(r"# stack: (\S+)", self.source)
         return header[1] if header else CURRENT
 
+    @property
+    def slips(self) -> set[str]:
+        """The errors that mean a flaw in the program itself, or a package that is missing."""
+        return {
+            "NameError",
+            "SyntaxError",
+            *(() if self.code.startswith("SB7") else ["ImportError"]),
+        }
+
     def sibling(self, kind: str) -> Program | None:
         """The program of that kind with the same shape."""
         path = self.path.with_name(kind + self.path.name.removeprefix(self.kind))

@@ -14,10 +14,7 @@ def test_faulty_program_fails(program, run, tmp_path):
     print(outcome.output)
     assert outcome.finished, "it timed out or was killed"
     assert outcome.raised, "it ran without an error"
-    slips = {"NameError", "SyntaxError"}
-    if not program.code.startswith("SB7"):
-        slips.add("ImportError")
-    assert slips.isdisjoint(outcome.raised), "it failed, but not from the mistake that it shows"
+    assert program.slips.isdisjoint(outcome.raised), "it failed, but not from its mistake"
     recorded = known.recorded().get(str(program))
     if recorded is not None:
         likeness = outcome.symptom and known.likeness(outcome.symptom, recorded, [recorded])
