@@ -58,7 +58,7 @@ def reveal_at(document: Document, project: Project, point: Span) -> tuple[Span, 
 
 
 def as_checked(document: Document, project: Project) -> Project:
-    """With the versions that a notebook's saved outputs call for."""
-    if not document.saved_runs:
+    """With the versions that the traces of earlier runs call for."""
+    if not (document.saved_runs or saved_runs.is_traced(project.versions)):
         return project
     return run_deep(lambda: saved_runs.as_it_ran(analysis_of(document, project)).project)

@@ -30,7 +30,7 @@ class Evidence:
         """In order of precedence."""
         if self.environment and not self.environment.is_own:
             yield witnesses.of_environment(self.environment)
-        yield from self._traces
+        yield from self.traces
         versions = {key: self.installed(name) for key, name in witnesses.DISTRIBUTIONS.items()}
         if self.environment and self.environment.is_own:
             forks = witnesses.of_environment(self.environment).forks
@@ -39,7 +39,7 @@ class Evidence:
             yield Witness(Kind.BESIDE, "installed", versions)
 
     @cached_property
-    def _traces(self) -> list[Witness]:
+    def traces(self) -> list[Witness]:
         log = "\n".join(run.log for run in self.document.saved_runs.values()).strip()
         logs = [witnesses.of_log(log)] if log else []
         models = (

@@ -20,7 +20,7 @@ class SitePackages(Project):
     def __init__(self, outer: Project, document: Document, packages: Sequence[Package]) -> None:
         super().__init__(outer._workspace, document, outer.settings, {}, {})
         self.versions, self.environment = outer.versions, None
-        self._installed, self._used = outer.packages, packages
+        self._packages, self._used = outer.packages, packages
         self._room = _MAX_CHARACTERS
 
     def document(self, path: Path) -> Document | None:
@@ -41,7 +41,7 @@ class SitePackages(Project):
         parts = name.split(".") if name else []
         if level:
             base = modules.relative_base(str(importer.parent), level)
-        elif package := parts and self._installed and self._installed.named(parts[0]):
+        elif package := parts and self._packages and self._packages.named(parts[0]):
             base = package.home
         else:
             return None

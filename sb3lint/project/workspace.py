@@ -168,6 +168,9 @@ class Project:
 
     @cached_property
     def versions(self) -> Versions:
+        return self.resolve_versions(with_traces=True)
+
+    def resolve_versions(self, *, with_traces: bool) -> Versions:
         from sb3lint.project.declared import Declared
         from sb3lint.project.evidence import Evidence
         from sb3lint.project.versions import resolve_versions
@@ -180,6 +183,8 @@ class Project:
         evidence = Evidence(
             self._checked, self.root, environment, models, self._installed, lambda: self.gyms
         )
+        if not with_traces:
+            evidence.traces = []
         return resolve_versions(self.settings, declared, evidence)
 
     @cached_property

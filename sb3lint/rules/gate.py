@@ -8,7 +8,6 @@ SURE = frozenset(
     {
         Doubt.ANNOTATED,
         Doubt.ASSIGNED_ELSEWHERE,
-        Doubt.EARLIER_RUN,
         Doubt.FRESH_INSTALL,
         Doubt.ONE_BRANCH,
         Doubt.PRESUMED,

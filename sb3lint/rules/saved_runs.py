@@ -1,4 +1,4 @@
-"""What follows when a notebook's saved outputs show that a line ran, where a rule says it fails."""
+"""Weighing the traces of earlier runs against what the rules say would fail."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import libcst as cst
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.run import Analysis
 from sb3lint.project.earlier import eras
+from sb3lint.project.versions import Versions
 from sb3lint.rules import running
 from sb3lint.rules.base import Report
 from sb3lint.rules.catalogue import RULES
@@ -16,6 +17,7 @@ from sb3lint.rules.catalogue import RULES
 
 def as_it_ran(analysis: Analysis) -> Analysis:
     """Under the newest admitted libraries on which the fewest such lines fail."""
+    analysis = _without_void_traces(analysis)
     if not analysis.document.saved_runs:
         return analysis
     best, fewest = analysis, _refuted(analysis)
@@ -32,6 +34,22 @@ def as_it_ran(analysis: Analysis) -> Analysis:
 
 def is_refuted(analysis: Analysis, report: Report) -> bool:
     return _cell_that_ran(analysis, report) is not None
+
+
+def _without_void_traces(analysis: Analysis) -> Analysis:
+    """A file that imports what came only later has not run on the libraries of that trace."""
+    if not is_traced(analysis.versions):
+        return analysis
+    failing = [each for each in running.reports(analysis, "SB706") if each.raises == "ImportError"]
+    if not failing:
+        return analysis
+    other = analysis.under(analysis.project.resolve_versions(with_traces=False))
+    is_void = any(not running.at(other, "SB706", each.at.node) for each in failing)
+    return other if is_void else analysis
+
+
+def is_traced(versions: Versions) -> bool:
+    return any(library.is_traced for library in vars(versions).values())
 
 
 def _refuted(analysis: Analysis) -> set[tuple[int, cst.CSTNode]]:

@@ -58,13 +58,19 @@ def test_a_model_that_the_imports_contradict_is_void(found):
     assert found({"other.py": LANDER}) == ["SB702", "SB702"]
 
 
-def test_a_finding_that_rests_on_a_model_says_so_and_has_no_safe_fix(tmp_path):
+def test_a_model_from_before_an_imported_name_is_void(found):
+    train = "from sb3_contrib import RecurrentPPO\n" + OLD_STEP
+    assert found({"train.py": train, "model.zip": OLD_MODEL}) == []
+    assert found({"model.zip": saved_model("1.2.0")}) == ["SB101"]
+
+
+def test_a_finding_that_rests_on_a_model_says_so_and_is_unsure(tmp_path):
     write(
         tmp_path, {"a.py": OLD_STEP.replace("done, info", "done, late, info"), "m.zip": OLD_MODEL}
     )
-    (finding,) = check_paths(tmp_path)
-    assert finding.message.endswith("(with gym 0.21: the saved model m.zip)")
-    assert not finding.fix.safe
+    (finding,) = check_paths(tmp_path, Settings(unsure=True))
+    assert "(with gym 0.21: the saved model m.zip)" in finding.message
+    assert finding.doubts == ("earlier-run",)
 
 
 @pytest.mark.parametrize(
