@@ -97,7 +97,9 @@ def _is_tied(seen: Symptom, known: Symptom) -> bool:
         return False
     if any(is_of_a_library(one) and kind_of(one) == kind_of(other) for one, other in holes):
         return True
-    if seen.raised_in and not known.raised_in:
+    # With another class and another attribute, nothing of the known error is left.
+    strange = [one for one, other in holes if one != other and one.isidentifier()]
+    if len(strange) > 1 or (seen.raised_in and not known.raised_in):
         return False
     if seen.raised_in and (seen.message, seen.entered_by) == (known.message, known.entered_by):
         return True

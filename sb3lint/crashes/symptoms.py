@@ -84,7 +84,9 @@ class Symptom:
 def of(crash: Crash) -> Symptom:
     frames = list(crash.frames)
     last = frames[-1] if frames else Frame("")
-    is_deliberate = _is_rl(last) and last.code.startswith(("raise", "assert"))
+    is_deliberate = _is_rl(last) and (
+        crash.error == "AssertionError" or last.code.startswith("raise")
+    )
     while len(frames) > 1 and frames[-1].module and frames[-1].function in _PASS_THROUGH:
         frames.pop()
     own = max((n for n, frame in enumerate(frames) if frame.module is None), default=-1)
@@ -114,7 +116,9 @@ def kind_of(name: str) -> str | None:
     if package in symbols.LIBRARIES and bare.islower():
         return "library"
     found = (symbols.by_key(f"{each}.{bare}") for each in sorted(symbols.LIBRARIES, reverse=True))
-    role = next((each.role for each in found if each and each.role != "class"), None)
+    role = next(
+        (each.role for each in found if each and each.role not in ("class", "function")), None
+    )
     if role is None:
         return None
     family = _FAMILIES.get(role, role)
