@@ -53,7 +53,7 @@ class _Run:
         own = callers.on_calls(
             finding
             for finding in self._own(document)
-            if not callers.is_silenced_at_helper(finding, self._workspace.document)
+            if not callers.is_silenced_at(finding._twins, self._workspace.document)
         )
         caused = [each for each in self._caused_in(path) if each.code in profile.codes(path)]
         return tasks.shown(callers.joined(own, caused), profile.settings)
@@ -70,7 +70,11 @@ class _Run:
                 codes = profile.codes(path) - {selection.UNUSED_NOQA}
                 task = tasks.Task(path, profile.settings, codes)
                 outcome = tasks.analyse(task, document, self._workspace)
-                self._found[key] = outcome.findings
+                self._found[key] = [
+                    each
+                    for each in outcome.findings
+                    if not callers.is_silenced_at(each._aliases, self._workspace.document)
+                ]
                 for warning in outcome.warnings:
                     if warning not in self._warned:
                         self._warned.add(warning)

@@ -74,8 +74,11 @@ def _merged(group: Sequence[Finding]) -> Finding:
     return replace(best, related=related, _twins=twins, _aliases=aliases)
 
 
-def is_silenced_at_helper(finding: Finding, document: Callable[[str], Document | None]) -> bool:
+def is_silenced_at(places: Sequence[Finding], document: Callable[[str], Document | None]) -> bool:
+    """Whether a `noqa` comment covers one of a finding's twins or aliases."""
+    if not places:
+        return False
     from sb3lint.sources import noqa
 
-    helpers = [(twin, document(twin.path)) for twin in finding._twins]
-    return any(text and not noqa.suppress(text, [twin]) for twin, text in helpers)
+    texts = [(place, document(place.path)) for place in places]
+    return any(text and not noqa.suppress(text, [place]) for place, text in texts)

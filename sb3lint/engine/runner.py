@@ -225,13 +225,18 @@ class Runner:
 
         moved = []
         for outcome in outcomes.values():
+            outcome.findings = [
+                each
+                for each in outcome.findings
+                if not callers.is_silenced_at(each._aliases, self.document)
+            ]
             if any(finding._twins for finding in outcome.findings):
                 moved += [each for each in outcome.findings if any(map(moves, each._twins))]
                 outcome.findings = callers.on_calls(
                     each
                     for each in outcome.findings
                     if not any(map(moves, each._twins))
-                    and not callers.is_silenced_at_helper(each, self.document)
+                    and not callers.is_silenced_at(each._twins, self.document)
                 )
         for path, caused in callers.caused(moved).items():
             profile = self._configuration.for_file(path)

@@ -141,6 +141,6 @@ def _lint(task: Task, document: Document, workspace: Workspace) -> Outcome:
 
         outcome.findings = noqa.suppress(document, found)
         if UNUSED_NOQA in task.codes:
-            outcome.findings += noqa.unused(document, found, task.codes)
+            outcome.findings += noqa.unused(document, [*found, *outcome.echoes], task.codes)
             outcome.findings.sort(key=lambda finding: finding.order)
     return outcome

@@ -182,6 +182,14 @@ def record(checkout):
     with tempfile.TemporaryDirectory() as scratch:
         assert run(lay_out(Path(scratch)), "--write-baseline", "baseline.json")[0] == 0
         shutil.copy(Path(scratch, "baseline.json"), folder)
+        assert run(scratch, "--add-noqa")[0] == 0
+        marked = [
+            [path.relative_to(scratch).as_posix(), number, line]
+            for path in sorted(Path(scratch).rglob("*.py"))
+            for number, line in enumerate(path.read_text().splitlines())
+            if "# noqa" in line
+        ]
+        (folder / "noqa.json").write_text("[\n" + ",\n".join(map(json.dumps, marked)) + "\n]\n")
 
 
 if __name__ == "__main__":

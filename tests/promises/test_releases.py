@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
 from sb3lint.cli import main
-from tests.integrations.scratch import CHECKOUT
+from tests.integrations.scratch import CHECKOUT, run
 from tests.promises import surface
 from tests.promises.projects import CALL, CALLER, GYM, PROJECTS, lay_out
 
@@ -60,6 +61,25 @@ def test_fixing_leaves_its_findings_alone(accepted, project, tmp_path):
     assert accepted(project, "--fix", "--unsafe-fixes", "--unsure") == ([], "")
     for name, text in PROJECTS[project].items():
         assert (tmp_path / project / name).read_text() == text
+
+
+def test_its_noqa_comments_keep_their_effect(release, tmp_path):
+    lay_out(tmp_path)
+    for name, number, line in json.loads((release / "noqa.json").read_text()):
+        lines = (tmp_path / name).read_text().splitlines()
+        lines[number] = line
+        (tmp_path / name).write_text("\n".join(lines) + "\n")
+    # What a file has by itself, and the release missed, is not hidden by a caller's comment.
+    missed = ["middle_call_seen_later/helper.py", "own_call_seen_later/helper.py"]
+    _, output = surface.run(tmp_path, "--unsure", "--extend-select=SB002", "--output-format=json")
+    assert [finding["path"] for finding in json.loads(output)] == missed
+    output = run(
+        tmp_path, sys.executable, "-m", "flake8", "--select=SB", "--format=%(path)s"
+    ).stdout
+    # flake8 checks each file alone, so the call in the middle has that finding too.
+    assert sorted(output.replace("./", "").split()) == sorted(
+        [*missed, "middle_call_seen_later/middle.py"]
+    )
 
 
 def test_an_entry_on_a_call_holds_when_the_helper_comes_to_have_it_by_itself(accepted, tmp_path):
