@@ -22,6 +22,7 @@ FAMILIES = {
     "authoring": "Writing envs, wrappers and callbacks",
     "normalization": "Normalization and evaluation",
     "versions": "Library versions",
+    "shapes": "Shapes, spaces, networks and saved models",
     "advice": "Advice",
 }
 INTRODUCTION = """\

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from sb3lint.analysis.domain.events import Construct as Construct
 from sb3lint.analysis.domain.events import Escape as Escape
@@ -20,6 +21,7 @@ from sb3lint.analysis.values import (
     AnyEnv,
     Arguments,
     Callback,
+    Entry,
     Env,
     Episode,
     Function,
@@ -306,6 +308,31 @@ class Setup(Event):
 @dataclass(eq=False)
 class Load(Event):
     model: Model
+
+
+@dataclass(eq=False)
+class PolicyLoad(Event):
+    symbol: Symbol
+    path: Entry
+
+
+@dataclass(eq=False)
+class Meeting(Event):
+    """A model that exists, or is being loaded, gets an env or an observation."""
+
+    model: Model
+    how: Literal["load", "set_env", "evaluate", "predict"]
+    env: Value | None
+    observation_space: Value
+    action_space: Value
+    """The env's, as they are then."""
+    given: Value | None = None
+    """For `predict`: the observation."""
+    asker: Callback | None = None
+
+    @property
+    def subject(self) -> Value | None:
+        return self.model
 
 
 @dataclass(eq=False)

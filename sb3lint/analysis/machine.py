@@ -39,7 +39,6 @@ from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
 
 _MAX_FREEZE_DEPTH = 4
-_MAX_WORK = 8_000
 
 
 class Machine(ABC):
@@ -49,6 +48,7 @@ class Machine(ABC):
     focus: Focus
     equip: Callable[[Machine], None]
     """What gave it those."""
+    fuel = 8_000
     thorough = False
     """It records how every value is computed, and counts what loops add to lists."""
 
@@ -131,7 +131,7 @@ class Machine(ABC):
 
     @property
     def out_of_fuel(self) -> bool:
-        return self.work > _MAX_WORK
+        return self.work > self.fuel
 
     @property
     def runs_on_import(self) -> bool:

@@ -17,6 +17,7 @@ from sb3lint.analysis.entry_points import run_file
 from sb3lint.analysis.events import Call, Event, Load, Setup, Use
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.libraries.catalogue import equip
+from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Value, options
 from sb3lint.doubts import Doubts
 from sb3lint.project.versions import Versions
@@ -65,6 +66,8 @@ class Analysis:
         for event in machine.events:
             self._events[type(event)].append(event)
         machine.close()
+        self.machine: Machine = machine
+        """What a trial starts from."""
 
     def events(self, kind: type[E]) -> list[E]:
         """The events of one class, in the order in which they were seen."""

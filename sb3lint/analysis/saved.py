@@ -95,6 +95,17 @@ def is_same_file(saved: str, loaded: str) -> bool:
     return bool(_components(loaded)) and _same_file(_components(saved), _components(loaded))
 
 
+def may_be_same(one: str, other: str) -> bool:
+    """Whether the last parts of two paths can agree, and so can their folders."""
+    pairs = zip(reversed(_components(one)), reversed(_components(other)), strict=False)
+    for first, second in pairs:
+        if not _alike(first, second) and not (HOLE in first and HOLE in second):
+            return False
+        if HOLE in first + second:
+            break
+    return True
+
+
 def normalization_of(run: ModelUse) -> Normalization | None:
     return run.normalization if isinstance(run, Learn) else run.trained_under
 

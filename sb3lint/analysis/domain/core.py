@@ -84,6 +84,7 @@ class Condition:
     """It is a test of these values that could not be interpreted."""
     turn: Any = None
     """It is about the outcome of this call of a library, such as whether a step was the last."""
+    asks_for_type = False
     cases: Mapping[int, tuple[Guards, ...]] | None = None
     """For a compound condition: the ways in which it can have each outcome."""
 

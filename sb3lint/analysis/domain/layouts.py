@@ -19,6 +19,8 @@ class Layout(NamedTuple):
     form: Form | None = None
     length: Dim | None = None
     """With no `dims`: the length of the first axis, if there is one."""
+    last: Dim | None = None
+    """Where the axes are not all known: the length of the last one."""
     constants: frozenset[float] = frozenset()
     """Numbers that are known to be in it."""
     fraction_of: Literal["bytes", "chance"] | None = None
@@ -43,7 +45,7 @@ class Layout(NamedTuple):
 
     def shaped(self, *dims: Dim, rest: Dim | None = None) -> Layout:
         """The same values in another shape."""
-        return self._replace(dims=dims, rest=rest, length=None, pieces=())
+        return self._replace(dims=dims, rest=rest, length=None, last=None, pieces=())
 
     def computed(self, dtype: str | None) -> Layout:
         """Other values in the same shape."""

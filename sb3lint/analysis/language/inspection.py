@@ -36,6 +36,8 @@ def _ask(m: Machine, value: Value, key: object, answer: Callable[[Value], bool |
             return truth_value(known)
         if (option, key) not in m.memo:
             result = m.memo[option, key] = conditions.computed_from([option])
+            if m.thorough:
+                result.condition.asks_for_type = True
             if option.tracked and not isinstance(option, Formula):
                 result.about |= {option}
         found: Value = m.memo[option, key]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sb3lint.analysis.domain.library import Libraries
+from sb3lint.analysis.domain.library import Libraries, Library
 from sb3lint.analysis.libraries.arrays import Arrays
 from sb3lint.analysis.libraries.relevance import RlFocus
 from sb3lint.analysis.libraries.rl import Reinforcement
@@ -13,9 +13,9 @@ from sb3lint.analysis.libraries.surface import Surface
 from sb3lint.analysis.machine import Machine
 
 
-def equip(m: Machine) -> None:
+def equip(m: Machine, *first: Library) -> None:
     """They are asked in this order."""
     m.libraries = Libraries(
-        [Surface(m), Options(m), SettingsFiles(m), Shapes(m), Arrays(m), Reinforcement(m)]
+        [*first, Surface(m), Options(m), SettingsFiles(m), Shapes(m), Arrays(m), Reinforcement(m)]
     )
     m.focus, m.equip = RlFocus(m), equip

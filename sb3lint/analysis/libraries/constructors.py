@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Call, Handover
+from sb3lint.analysis.events import Call, Handover, PolicyLoad
 from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import (
     callbacks,
@@ -166,6 +166,9 @@ def call_on_class(
         "stable_baselines3.VecNormalize", "stable_baselines.VecNormalize"
     ):
         return load_statistics(m, symbol, arguments, site)
+    is_policy = symbol.role == "policy" or symbol.key == "stable_baselines3.BaseModel"
+    if name == "load" and is_policy and symbol.package != "stable_baselines" and first:
+        m.emit(PolicyLoad(site, symbol, arguments.positional[0]))
     if isinstance(first, Instance) and first.tracked and first.cls is not None:
         rest = Arguments(arguments.positional[1:], arguments.keywords, arguments.open)
         return m.call(Method(first, name, inherited=True), rest, site)

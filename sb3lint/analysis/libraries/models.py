@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from sb3lint.analysis import trust
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Evaluate, Learn, Load, Predict, Save, Setup
+from sb3lint.analysis.events import Evaluate, Learn, Load, Meeting, Predict, Save, Setup
 from sb3lint.analysis.libraries import (
     callbacks,
     envs,
@@ -129,7 +129,22 @@ def load(m: Machine, symbol: Symbol, cls: Class | None, arguments: Arguments, si
     env = NoEnv(model) if is_none(env) else env
     m.store.set(model, "env", vectorized(m, symbol, env, site, monitor=True))
     m.emit(Load(site, model))
+    _meet(m, model, "load", env, site)
     return model
+
+
+def _meet(
+    m: Machine,
+    model: Model,
+    how: Literal["load", "set_env", "evaluate", "predict"],
+    env: Value | None,
+    site: Site,
+    **more: Any,
+) -> None:
+    for each in options(env) or [NONE]:
+        if how == "predict" or not is_none(each):
+            seen, actions = (spaces.of(m, each, name, site) for name in spaces.NAMES)
+            m.emit(Meeting(site, model, how, env and each, seen, actions, **more))
 
 
 def env_of(m: Machine, model: Model) -> Value:
@@ -174,6 +189,7 @@ def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site
         giving.note(m, model.symbol, arguments.named(("env",)), site)
         env = vectorized(m, model.symbol, arguments.first() or Unknown(), site, monitor=True)
         m.store.set(model, "env", env)
+        _meet(m, model, "set_env", env, site)
     elif name == "save":
         _for_each_past(m, model, partial(_save, m, model, arguments, site))
     elif name in ("set_parameters", "set_logger", "_setup_learn", "collect_rollouts"):
@@ -243,6 +259,9 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
             m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
 
     _for_each_past(m, model, record)
+    for each in options(m.frozen(given)):
+        source = each.turn.env if isinstance(each, Observation) else None
+        _meet(m, model, "predict", source, site, given=each)
     return prediction
 
 
@@ -271,6 +290,7 @@ def evaluate(
         for each in options(m.store.live(model)):
             if isinstance(each, Model) and not is_absent(vec):
                 _for_each_past(m, each, partial(record, each))
+                _meet(m, each, "evaluate", vec, site, asker=by.get("callback"))
         if isinstance(one, Env | VecEnv):
             stepping.note_driven(m, one, site)
             episodes.forget(m, one)

@@ -100,5 +100,5 @@ def complete(m: Machine, instance: Instance) -> None:
         held = instance.slots.get("venv")
         is_vec = isinstance(held, VecEnv) and instance not in held.layers
         instance.inner = held if is_vec else vec_env(instance.origin)
-    if isinstance(instance, Env | VecEnv):
+    if isinstance(instance, Env | VecEnv) and not m.thorough:
         protocols.learn(m, instance)

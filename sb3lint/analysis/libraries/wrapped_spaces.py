@@ -31,6 +31,9 @@ def through(m: Machine, wrapper: Instance, name: str, space: Value) -> Value | N
     """For a wrapper that does not assign the space itself."""
     symbol = wrapper.symbol
     abstract = wrapper.cls is not None and symbol is not None and symbol.name.endswith("Wrapper")
+    if abstract and wrapper.is_a("VecEnvWrapper") and (given := wrapper.arguments):
+        passed = given.get(name)
+        return (None if given.open else space) if is_absent(passed) else passed
     is_added = isinstance(wrapper, Env) and (wrapper.made or wrapper.is_shim)
     if is_added or (abstract and not wrapper.is_a("AtariWrapper")):
         return space

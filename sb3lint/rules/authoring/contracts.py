@@ -25,7 +25,7 @@ def reaches_sb3(analysis: Analysis, env: Env, *, adapted: bool = False) -> bool:
     return any(
         env is next((layer for layer in event.env.layers if layer.hooks), None)
         for event in analysis.events(Handover)
-        if not _is_only_kept(analysis, event) and (not adapted or _adapts(event))
+        if not is_only_kept(analysis, event) and (not adapted or _adapts(event))
     )
 
 
@@ -35,7 +35,7 @@ def _adapts(handover: Handover) -> bool:
     return is_old and taker.package != "stable_baselines" and taker.name != "check_env"
 
 
-def _is_only_kept(analysis: Analysis, handover: Handover) -> bool:
+def is_only_kept(analysis: Analysis, handover: Handover) -> bool:
     """`load` checks an env's spaces, and leaves it alone unless the model's env is driven later."""
     models = [load.model for load in analysis.at(handover.site.node, Load)]
     learns = any(learn.model in models for learn in analysis.events(Learn))

@@ -37,7 +37,7 @@ def any_of(layouts: Sequence[Layout]) -> Layout:
         return all(getattr(e, field) == getattr(first, field) for e in layouts for field in fields)
 
     shaped = first
-    if not same("dims", "rest", "length"):
+    if not same("dims", "rest", "length", "last"):
         columns = zip(*(each.dims for each in layouts), strict=False)
         dims = tuple(c[0] if len(set(c)) == 1 else some_length() for c in columns)
         is_closed = all(each.rank == len(dims) for each in layouts)

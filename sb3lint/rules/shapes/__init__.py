@@ -1,0 +1,1 @@
+"""SB8: data that does not fit its space."""
