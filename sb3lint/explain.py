@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import beliefs, syntax
+from sb3lint.analysis.libraries import spaces
+from sb3lint.analysis.libraries.shapes import layout_of
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     RUNNING,
@@ -37,6 +39,7 @@ from sb3lint.analysis.values import (
 )
 from sb3lint.findings import Span
 from sb3lint.project.workspace import Project
+from sb3lint.rules.shapes import sizes, subjects, tried_networks
 from sb3lint.rules.wording import algorithm, kind_of, listed, place
 from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
@@ -70,6 +73,7 @@ def _described(
     analysis = Analysis(document, project, watched=nodes)
     found = {node: list(values) for node, values in analysis.values.items()}
     _add_callers(analysis, found)
+    _add_shapes(analysis, found)
     driven = {syntax.receiver(node) for node in nodes if _is_driving(node)}
     described = {}
     for node, values in found.items():
@@ -95,9 +99,14 @@ def _is_argument_of_interest(node: cst.CSTNode, values: Sequence[Value]) -> bool
     return any(
         value.tracked
         or isinstance(value, Space)
+        or _has_shape(value)
         or (isinstance(node, cst.Call) and _is_opaque(value))
         for value in values
     )
+
+
+def _has_shape(value: Value) -> bool:
+    return isinstance(value, Unknown) and bool(layout_of(value).dims)
 
 
 def _is_opaque(value: Value) -> bool:
@@ -128,13 +137,29 @@ def _add_callers(analysis: Analysis, found: dict[cst.CSTNode, list[Value]]) -> N
             found[owner] = given
 
 
+def _add_shapes(analysis: Analysis, found: dict[cst.CSTNode, list[Value]]) -> None:
+    """Inside an env or a network, a trial run knows more."""
+    known = {node: len(values) for node, values in analysis.values.items()}
+    subjects.subjects(analysis)
+    tried_networks.trials(analysis)
+    for node, values in analysis.values.items():
+        tried = [each for value in values[known[node] :] for each in options(value)]
+        if shaped := [each for each in tried if _has_shape(each) or isinstance(each, Space)]:
+            found[node] = shaped
+
+
 def describe(analysis: Analysis, value: Value) -> str:
     where = f" ({place(analysis, value.origin)})" if value.origin else ""
+    if _has_shape(value):
+        layout = layout_of(value)
+        noun = "a tensor" if layout.form == "tensor" else "an array"
+        return f"{noun} of shape {sizes.shape(layout)}" + f", {layout.dtype}" * bool(layout.dtype)
     if isinstance(value, Unknown):
         return f"unknown: {value.why or 'is computed at run time'}{where}"
     if isinstance(value, Instance):
         how = "presumed from" if value.presumed else "made at"
-        return f"{_instance(analysis, value)}; {how} {place(analysis, value.origin)}"
+        what = _instance(analysis, value) + _spaces(analysis, value)
+        return f"{what}; {how} {place(analysis, value.origin)}"
     return _result(value) + where
 
 
@@ -160,6 +185,15 @@ def _instance(analysis: Analysis, value: Instance) -> str:
     return f"an instance of {value.class_name or 'an unknown class'}"
 
 
+def _spaces(analysis: Analysis, value: Instance) -> str:
+    found = (spaces.of(analysis.machine, value, name, value.origin) for name in spaces.NAMES)
+    return "".join(
+        f"; {title} {sizes.space(space)}"
+        for title, space in zip(("observations", "actions"), found, strict=True)
+        if isinstance(space, Space)
+    )
+
+
 def _layers(layers: Sequence[Env | VecEnv]) -> str:
     names = [
         f"make({layer.env_id or '?'})"
@@ -183,7 +217,9 @@ def _result(value: Value) -> str:
     if isinstance(value, Action):
         return "a batch of actions" if value.batched else "an action"
     if isinstance(value, Space):
-        return f"a {value.facts.kind or 'kind of'} space"
+        dtype = value.facts.dtype if value.facts.kind == "Box" else None
+        name = f"a {sizes.space(value)} space" if value.facts.kind else "a kind of space"
+        return name + f" of {dtype}" * bool(dtype)
     if isinstance(value, Const):
         return repr(value.value)
     plain = {

@@ -6,6 +6,19 @@ from projects import Project
 from sb3lint.cli import main
 
 CASES = {
+    "spaces": (
+        'vec = VecFrameStack(make_vec_env("CartPole-v1"), 3)\nvec.reset()\n',
+        "main.py:3",
+        ["observations Box(12,); actions Discrete(2)"],
+    ),
+    "shape-in-an-env": (
+        "class Row(gym.Env):\n    def __init__(self, n):\n        self.n = n\n"
+        "        self.observation_space = gym.spaces.Box(0, 1, (n + 2,))\n"
+        "    def reset(self, seed=None, options=None):\n"
+        "        return np.append(np.zeros(self.n), [0, 1]), {}\n",
+        "main.py:7",
+        ["`np.append(np.zeros(self.n), [0, 1])`: an array of shape (n + 2,), float64"],
+    ),
     "outside": (
         "import foo\nenv = foo.make()\nenv.step(0)\n",
         "main.py:4",

@@ -52,6 +52,7 @@ def bench(finished: Machine, site: Site, *first: Callable[[Machine], Library]) -
     m.main, m.modules, m.aliases = finished.main, finished.modules, finished.aliases
     m.module_name, m.is_main, m.importing = finished.module_name, finished.is_main, False
     m.registry, m.visited = dict(finished.registry), set(finished.visited)
+    m.watched = finished.watched
     m.thorough = m.store.is_coarse = True
     equip(m, *(library(m) for library in first))
     m.focus = _Everything(m)
