@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import libcst as cst
 
@@ -33,7 +34,7 @@ from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Cell, Document
 
 _MAX_IMPORT_DEPTH = 40
-_SKIPPABLE = (cst.For, cst.While, cst.If, cst.Try)
+_SKIPPABLE = frozenset({cst.For, cst.While, cst.If, cst.Try})
 
 
 class Interpreter(Machine, cst.CSTVisitor):
@@ -45,17 +46,15 @@ class Interpreter(Machine, cst.CSTVisitor):
         self._loading = 0
 
     def on_visit(self, node: cst.CSTNode) -> bool:
-        visit: Callable[[Interpreter, cst.CSTNode], None] | None
-        visit = type(self).__dict__.get("visit_" + type(node).__name__)
-        if visit is not None:
-            visit(self, node)
+        self.execute(node)
         return False
 
     def on_leave(self, original_node: cst.CSTNode) -> None:
         pass
 
     def execute(self, node: cst.CSTNode) -> None:
-        node.visit(self)
+        if visit := _VISITS.get(type(node)):
+            visit(self, node)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         handler = expressions.HANDLERS.get(type(node))
@@ -126,11 +125,11 @@ class Interpreter(Machine, cst.CSTVisitor):
             if type(statement) is cst.SimpleStatementLine:
                 for small in statement.body:
                     if self.alive:
-                        small.visit(self)
-            elif isinstance(statement, _SKIPPABLE) and not self.focus.runs(statement):
+                        self.execute(small)
+            elif type(statement) in _SKIPPABLE and not self.focus.runs(statement):
                 havoc.skip_statement(self, statement)
             else:
-                statement.visit(self)
+                self.execute(statement)
             del self.tested[tested:]
 
     def visit_IndentedBlock(self, node: cst.IndentedBlock) -> None:
@@ -140,7 +139,7 @@ class Interpreter(Machine, cst.CSTVisitor):
         self._block(node.body)
 
     def visit_Expr(self, node: cst.Expr) -> None:
-        if not isinstance(node.value, cst.SimpleString):
+        if type(node.value) is not cst.SimpleString:
             self.evaluate(node.value)
 
     def visit_Assign(self, node: cst.Assign) -> None:
@@ -234,3 +233,10 @@ class Interpreter(Machine, cst.CSTVisitor):
     def visit_Nonlocal(self, node: cst.Nonlocal) -> None:
         for item in node.names:
             names.declare(self, item.name.value, is_global=False)
+
+
+_VISITS: dict[type[cst.CSTNode], Callable[[Interpreter, Any], None]] = {
+    getattr(cst, name.removeprefix("visit_")): method
+    for name, method in vars(Interpreter).items()
+    if name.startswith("visit_")
+}

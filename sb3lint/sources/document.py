@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sb3lint.findings import Edit, Span
 from sb3lint.sources import installs, limits
@@ -53,6 +54,8 @@ class Document:
         self.path = path
         self.data = data
         self.is_notebook = path.suffix.lower() == ".ipynb"
+        self.facts: dict[object, dict[Any, Any]] = defaultdict(dict)
+        """What others have worked out from its nodes, by the function that did."""
         self.is_markdown = path.suffix.lower() in MARKDOWN_SUFFIXES
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -367,8 +367,8 @@ class Arguments:
     open: bool = False
     """There may be more, from a `*` or `**` that is not fully known."""
 
-    def values(self) -> Iterable[Value]:
-        return (entry.value for entry in (*self.positional, *self.keywords.values()))
+    def values(self) -> list[Value]:
+        return [entry.value for entry in (*self.positional, *self.keywords.values())]
 
     def named(self, parameters: Sequence[str]) -> Arguments:
         """The same, with the positional ones under the names that they bind."""
@@ -384,7 +384,9 @@ class Arguments:
         return self.positional[index].value if index < len(self.positional) else None
 
     def first(self) -> Value | None:
-        return next(iter(self.values()), None)
+        for entry in self.positional or self.keywords.values():
+            return entry.value
+        return None
 
     def lacks(self, name: str) -> bool:
         return name not in self.keywords and not self.open

@@ -66,9 +66,7 @@ class Owner:
     serial = 0
     finished = False
 
-    @cached_property
-    def slots(self) -> dict[Any, Any]:
-        return {}
+    slots: dict[Any, Any]
 
     def inherited(self, key: Any) -> Value | None:
         """What reading an empty slot gives; None if that fails."""
@@ -143,10 +141,8 @@ class Unknown(Value, Owner):
     def __init__(self, why: str = "", origin: Site | None = None) -> None:
         self.why = why
         self.origin = origin
-
-    @cached_property
-    def parts(self) -> dict[object, Unknown]:
-        return {}
+        self.slots = {}
+        self.parts: dict[object, Unknown] = {}
 
     @cached_property
     def condition(self) -> Condition:
@@ -234,7 +230,11 @@ class Choice(Value):
 
     def __init__(self, options: tuple[tuple[Value, Guards], ...]) -> None:
         self.options = options
-        self.tracked = any(value.tracked for value, _ in options)
+        for value, _ in options:
+            if value.tracked:
+                self.tracked = True
+            if value.is_overflow:
+                self.is_overflow = True
 
     @property
     def kind(self) -> object:

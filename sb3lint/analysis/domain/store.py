@@ -51,6 +51,7 @@ class Store:
     def __init__(self) -> None:
         self._log: list[tuple[Owner, Any, Any]] = []
         self._facts = Owner()
+        self._facts.slots = {}
         self.facts = self._facts.slots
 
     def set(self, owner: Owner, key: Any, value: Any) -> None:
@@ -182,6 +183,9 @@ class Store:
         guards: list[Guards] = []
 
         def chosen(values: Sequence[Value | None]) -> Value:
+            present = [value for value in values if value is not None]
+            if all(isinstance(value, Unknown) for value in present):
+                return choose([(value, NO_GUARDS) for value in present])
             guards[:] = guards or self._distinguish(paths)
             found = choose([(v, g) for v, g in zip(values, guards, strict=True) if v is not None])
             return coarsened(found) if self.is_coarse else found

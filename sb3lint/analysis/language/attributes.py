@@ -16,6 +16,7 @@ from sb3lint.analysis.domain.code import (
 )
 from sb3lint.analysis.domain.core import (
     HOLE,
+    Choice,
     Const,
     Items,
     Mutable,
@@ -38,6 +39,8 @@ def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
         m.seen[site.node].append((site, owner))
     if name in ("__dict__", "__setattr__"):
         havoc.open_up(m, owner, site)
+    if type(owner) is not Choice:
+        return _read(m, owner, name, site)
     # An error that a handler catches ends the path of that alternative alone.
     over = m.each if owner.tracked and site.context.handlers else transform
     is_mixed = owner.tracked and len({each.kind for each in options(owner)}) > 1

@@ -123,6 +123,9 @@ def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> T
     m.use(value, "truth", site)
     cases: dict[bool, list[Guards]] = {True: [], False: []}
     value = m.content(value)
+    if type(value) is Const and not value.doubts:
+        m.pruned += 1
+        return Test(site, {bool(value.value): NO_GUARDS}, (), [], value)
     for option, guards in value.options if isinstance(value, Choice) else ((value, NO_GUARDS),):
         for outcome, own in _outcomes(m, option):
             if not contradict(guards, own) and m.store.possible(guards | own):

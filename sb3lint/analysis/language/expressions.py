@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import libcst as cst
@@ -24,23 +23,28 @@ from sb3lint.analysis.machine import Machine
 
 
 def _name(m: Machine, node: cst.Name) -> Value:
+    value: Value | None = m.context.scope.slots.get(node.value)
+    if isinstance(value, Unknown) and not value.is_overflow:
+        return value
     return names.KEYWORDS.get(node.value) or names.read(m, node.value, m.site(node))
 
 
 def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
-    with suppress(ValueError):
-        is_integer = isinstance(node, cst.Integer)
-        return Const(int(node.value, 0) if is_integer else float(node.value), m.site(node))
-    return Unknown()
+    try:
+        value = int(node.value, 0) if type(node) is cst.Integer else float(node.value)
+    except ValueError:
+        return Unknown()
+    return Const(value, m.site(node))
 
 
 def _string(m: Machine, node: cst.SimpleString) -> Value:
-    if "b" in node.prefix:
+    text = node.value
+    is_plain = text[0] in "'\"" and text[1] != text[0]
+    if not is_plain and "b" in node.prefix:
         return Unknown()
+    text = text[1:-1] if is_plain else node.raw_value
     # Strings matter as ids, keys and paths, in which the only escape is a path separator.
-    return Const(
-        node.raw_value.replace("\\\\", "/").replace("\\", "/").replace(HOLE, ""), m.site(node)
-    )
+    return Const(text.replace("\\\\", "/").replace("\\", "/").replace(HOLE, ""), m.site(node))
 
 
 def _concatenation(m: Machine, node: cst.ConcatenatedString) -> Value:

@@ -6,7 +6,15 @@ import builtins
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import External, Imported, Instance, Scope
+from sb3lint.analysis.domain.code import (
+    Class,
+    External,
+    Function,
+    Imported,
+    Instance,
+    Module,
+    Scope,
+)
 from sb3lint.analysis.domain.core import (
     FALSE,
     NONE,
@@ -26,6 +34,7 @@ from sb3lint.analysis.language import imports
 from sb3lint.analysis.machine import Machine
 
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
+_AS_THEY_ARE = frozenset({Class, External, Function, Instance, Module})
 _BUILTINS = {
     name: External(f"builtins.{name}", None) for name in (*dir(builtins), "exit", "quit", "display")
 }
@@ -40,7 +49,9 @@ def read(m: Machine, name: str, site: Site) -> Value:
         scope = scope.parent
     else:
         return _unbound(m, name, site)
-    if any(option.is_overflow for option in options(value)):
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if value.is_overflow:
         m.hit_bound(site, f"`{name}` has too many possible values")
     if isinstance(value, Imported | Choice):
         value = transform(m.store.live(value), lambda option: imports.resolve(m, option))

@@ -111,6 +111,10 @@ def learn(m: Machine, env: Env | VecEnv) -> None:
     if isinstance(env, Env) and _is_plainly_sound(m, env):
         env.protocol, env.hooks, env.is_plain = NEW_PROTOCOL, _HooksOnDemand(m, env), True
         return
+    if isinstance(env, Env) and (size := _plain_step_size(m, env)) is not None:
+        env.hooks = _HooksOnDemand(m, env)
+        env.protocol = Protocol(size, resets_to_pair(env.hooks.get("reset")))
+        return
     hooks = {}
     for name in ("reset", "step") if isinstance(env, Env) else ("reset", "step_wait"):
         function = env.cls.method(name)
@@ -128,22 +132,25 @@ def learn(m: Machine, env: Env | VecEnv) -> None:
 
 def _is_plainly_sound(m: Machine, env: Env) -> bool:
     """An env from another file, whose `return`s show Gymnasium's protocol at a glance."""
-    reset, step = (env.cls.method(name) if env.cls else None for name in ("reset", "step"))
-    if reset is None or step is None or env.is_wrapper or env.package != "gymnasium":
+    reset = env.cls.method("reset") if env.cls else None
+    if reset is None or env.package != "gymnasium" or _plain_step_size(m, env) != 5:
         return False
-    return (
-        reset.takes("seed")
-        and reset.takes("options")
-        and all(
-            function.origin.frame.module is not m.main
-            and {
-                syntax.tuple_size(r.value)
-                for r in syntax.returns_in(function.origin.document, function.node)
-            }
-            == {size}
-            for function, size in ((reset, 2), (step, 5))
-        )
-    )
+    return reset.takes("seed") and reset.takes("options") and plain_size(m, reset) == 2
+
+
+def _plain_step_size(m: Machine, env: Env) -> int | None:
+    reset, step = (env.cls.method(name) if env.cls else None for name in ("reset", "step"))
+    size = None if reset is None or step is None or env.is_wrapper else plain_size(m, step)
+    return size if size in (4, 5) else None
+
+
+def plain_size(m: Machine, method: Function) -> int | None:
+    """For a method in another file: the length of the tuple that each `return` spells out."""
+    if method.origin.frame.module is m.main:
+        return None
+    returns = syntax.returns_in(method.origin.document, method.node)
+    sizes = {syntax.tuple_size(each.value) for each in returns}
+    return sizes.pop() if len(sizes) == 1 else None
 
 
 class _HooksOnDemand(Mapping[str, Hook]):

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import builtins
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.focus import Focus
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.sites import Frame, Site
 from sb3lint.analysis.language import imports
 from sb3lint.analysis.libraries.settings import reach
 from sb3lint.analysis.machine import Machine
@@ -37,6 +37,7 @@ from sb3lint.analysis.values import (
     Module,
     Mutable,
     Partial,
+    Scope,
     Space,
     Unknown,
     Value,
@@ -57,6 +58,9 @@ VOCABULARY = frozenset(
     }
 )
 
+_DRIVING = VOCABULARY - {"render", "seed"}
+"""In other files, fonts and random generators would make these two words match everything."""
+_SPACES = frozenset({"action_space", "observation_space"})
 _RL_PACKAGES = LIBRARIES | PACKAGES
 _PLAIN_RESULTS = cst.BaseNumber | cst.BaseString | cst.Comparison
 _MAX_FOREIGN_WORK = 2500
@@ -92,7 +96,7 @@ class RlFocus(Focus):
     ) -> bool:
         return is_worth_following(self._m, function, arguments, receiver, site)
 
-    def runs(self, statement: cst.For | cst.While | cst.If | cst.Try) -> bool:
+    def runs(self, statement: cst.CSTNode) -> bool:
         return is_worth_running(self._m, statement)
 
     def uses_attribute(self, name: str, site: Site, owner: Class) -> bool:
@@ -144,21 +148,68 @@ def _imports(document: Document, _: None) -> set[tuple[int, str]]:
 def is_worth_following(
     m: Machine, function: Function, arguments: Arguments, receiver: Value | None, site: Site
 ) -> bool:
-    if _decides_protocol(site) or _is_cheap_and_telling(m, function, arguments, receiver, site):
+    if _decides_protocol(site):
         return True
     if reach.handles_settings(m, function, arguments, site):
         return True
     is_foreign = function.origin.frame.module is not m.main
-    if is_foreign and m.foreign_work > _MAX_FOREIGN_WORK:
-        is_given_one = any(each.tracked for each in (*arguments.values(), receiver or NONE))
-        is_short = syntax.cost(function.origin.document, function.node) <= _CHEAP_CONSTRUCTOR
-        if not (is_given_one or (is_short and site.frame.module is m.main)):
-            return False
-    if any(matters(m, value) for value in arguments.values()):
+    host, depth = _host(site.frame) if is_foreign else (None, 0)
+    given = (*arguments.values(), receiver or NONE)
+    if host is not None and depth > 0 and receiver is not host:
+        changes_it = host in given and _names(function).changed - {"self"}
+        return bool(changes_it) or _needs(m, _names(function), function.closure, given, host)
+    is_spent = is_foreign and m.foreign_work > _MAX_FOREIGN_WORK
+    is_near = site.frame.module is m.main
+    if (is_near or not is_spent) and _is_cheap_and_telling(m, function, arguments, receiver, site):
         return True
+    if is_spent and not any(each.tracked for each in given):
+        cost = syntax.cost(function.origin.document, function.node)
+        if not is_near or cost > _CHEAP_CONSTRUCTOR:
+            return False
+    if any(value is not host and matters(m, value) for value in arguments.values()):
+        return True
+    if is_foreign and isinstance(receiver, Env) and receiver.cls is not None:
+        return function.name in syntax.CONSTRUCTORS or any(
+            _needs(m, _names(each), each.closure, [receiver], receiver) or _sets_up(each)
+            for each in receiver.cls.reach(function)
+        )
     if is_foreign and _stands_alone(m, function, arguments, receiver):
         return False
-    return is_relevant(m, function, receiver)
+    return host in given or is_relevant(m, function, receiver)
+
+
+def _host(frame: Frame) -> tuple[Env | None, int]:
+    """The env whose method is running, and how many calls lie between.
+
+    What an env calls is mostly its simulation, of which another file needs to know nothing.
+    """
+    depth = 0
+    while not isinstance(frame.receiver, Env):
+        if frame.caller is None:
+            return None, 0
+        frame, depth = frame.caller.frame, depth + 1
+    return frame.receiver, depth
+
+
+def _needs(
+    m: Machine, names: syntax.Names, scope: Scope, given: Sequence[Value], host: Env
+) -> bool:
+    """Whether the code itself names an RL library, or a tracked object other than the host."""
+    values = [*given, *filter(None, map(scope.find, names.reads))]
+    holders = [each for each in values if isinstance(each, Instance)]
+    values += [
+        each.slots[name] for each in holders for name in names.attributes & each.slots.keys()
+    ]
+    return any(
+        each is not host and (each.tracked or (isinstance(each, External) and matters(m, each)))
+        for each in values
+    ) or any(name.partition(".")[0] in _RL_PACKAGES for _, name in names.imports)
+
+
+def _sets_up(method: Function) -> bool:
+    written = _names(method).written
+    driven = syntax.driven(method.origin.document, None)
+    return not (written.isdisjoint(_SPACES) and written.isdisjoint(driven))
 
 
 def _is_cheap_and_telling(
@@ -195,7 +246,7 @@ def _yields(function: Function) -> bool:
     return function.binding == "context" or isinstance(function.node, cst.Lambda)
 
 
-def is_worth_running(m: Machine, statement: cst.For | cst.While | cst.If | cst.Try) -> bool:
+def is_worth_running(m: Machine, statement: cst.CSTNode) -> bool:
     """Whether a large statement can do more than compute things that have no bearing on RL."""
     frame = m.context.frame
     document = frame.module.source
@@ -206,11 +257,13 @@ def is_worth_running(m: Machine, statement: cst.For | cst.While | cst.If | cst.T
     if syntax.cost(document, statement) <= limit:
         return True
     names = syntax.names(document, statement)
-    if (
-        names.jumps
-        or not VOCABULARY.isdisjoint(names.attributes)
-        or syntax.leaves_loop(document, statement)
-    ):
+    if names.jumps or syntax.leaves_loop(document, statement):
+        return True
+    is_foreign = frame.module is not m.main
+    if is_foreign and (host := _host(frame)[0]) is not None:
+        sets_up = names.written & (_SPACES | syntax.driven(document, None))
+        return bool(sets_up) or _needs(m, names, m.context.scope, (), host)
+    if not (_DRIVING if is_foreign else VOCABULARY).isdisjoint(names.attributes):
         return True
     if "add_argument" in names.attributes:
         return True
@@ -243,9 +296,7 @@ def _decides_protocol(site: Site) -> bool:
     frame = site.frame
     if frame.function is None or not isinstance(frame.receiver, Env | VecEnv):
         return False
-    values = [each.value for each in syntax.returns_in(site.document, frame.function.node)]
-    is_hook = frame.function.name in ("step", "reset", "step_wait")
-    return site.node in values or (is_hook and not all(isinstance(v, cst.Tuple) for v in values))
+    return site.node in syntax.returned_calls(site.document, frame.function.node)
 
 
 def is_relevant(m: Machine, function: Function, receiver: Value | None) -> bool:
@@ -276,8 +327,8 @@ def _names_rl(m: Machine, function: Function) -> bool:
     module = function.origin.frame.module
     outer = sorted(names.reads.keys() - names.bound)
     function.is_rl = (
-        function.name in VOCABULARY
-        or not VOCABULARY.isdisjoint(names.attributes)
+        (module is m.main and function.name in VOCABULARY)
+        or not (VOCABULARY if module is m.main else _DRIVING).isdisjoint(names.attributes)
         or _imports_rl(m, names, module)
         or any(matters(m, closure.find(name) or _unbound(name, module)) for name in outer)
     )
@@ -306,13 +357,16 @@ def matters(m: Machine, value: Value, depth: int = 0) -> bool:
     if isinstance(value, External):
         declared = bool(m.project.settings.factories)
         return declared or value.symbol is not None or value.name.partition(".")[0] in _RL_PACKAGES
-    if isinstance(value, Imported | Module):
-        return leads_to_rl(m, value.module if isinstance(value, Imported) else value)
+    if isinstance(value, Module):
+        return leads_to_rl(m, value)
+    if isinstance(value, Imported):
+        return leads_to_rl(m, value.module) and matters(m, imports.resolve(m, value), depth)
     if isinstance(value, Function):
         return _names_rl(m, value)
     if isinstance(value, Class):
         members = [each for cls in value.mro for each in cls.scope.slots.values()]
-        return value.symbol is not None or any(matters(m, each, depth + 1) for each in members)
+        is_rl = value.symbol is not None or instance_type(None, value) is Env
+        return is_rl or any(matters(m, each, depth + 1) for each in members)
     return depth < _MAX_HOLDING_DEPTH and any(matters(m, each, depth + 1) for each in _held(value))
 
 

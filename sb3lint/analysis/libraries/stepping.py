@@ -47,6 +47,8 @@ def _protocol(m: Machine, env: AnyEnv, method: Method, site: Site) -> Protocol:
         return protocols.inherited_protocol(m, env) if method.inherited else _known(m, env)
     if env.is_plain and env.cls and method.function is env.cls.method(method.name):
         return NEW_PROTOCOL
+    if not env.is_wrapper and (size := protocols.plain_size(m, method.function)) in (4, 5):
+        return Protocol(size, None)
     hook = protocols.hook_for(m, env, method.function, site)
     return Protocol(protocols.step_size(hook), protocols.resets_to_pair(hook))
 

@@ -51,6 +51,27 @@ def returns_in(_: Document, function: cst.CSTNode) -> list[cst.Return]:
 
 
 @remembered
+def returned_calls(document: Document, function: cst.CSTNode) -> set[cst.CSTNode]:
+    """The calls whose results the function may return as they are."""
+    pending: list[cst.CSTNode | None] = [each.value for each in returns_in(document, function)]
+    assigned = [
+        (dotted(target), getattr(node, "value", None))
+        for node in statements(function)
+        for target in targets_of(node)
+    ]
+    found: set[cst.CSTNode] = set()
+    while pending:
+        node = pending.pop()
+        if node is not None and node not in found:
+            found.add(node)
+            if isinstance(node, cst.IfExp):
+                pending += [node.body, node.orelse]
+            elif name := dotted(node):
+                pending += [value for target, value in assigned if target == name]
+    return found
+
+
+@remembered
 def cost(_: Document, function: cst.CSTNode) -> int:
     """Roughly how much work it is to run a function's own statements."""
     return sum(

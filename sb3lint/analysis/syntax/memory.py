@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
 
 from sb3lint.sources.document import Document
 
@@ -14,13 +13,13 @@ _Fact = TypeVar("_Fact")
 
 
 def remembered(compute: Callable[[Document, _Node], _Fact]) -> Callable[[Document, _Node], _Fact]:
-    memory: WeakKeyDictionary[Document, dict[Any, _Fact]] = WeakKeyDictionary()
-
     @wraps(compute)
     def recall(document: Document, node: _Node) -> _Fact:
-        known = memory.setdefault(document, {})
-        if node not in known:
-            known[node] = compute(document, node)
-        return known[node]
+        known: dict[_Node, _Fact] = document.facts[compute]
+        try:
+            return known[node]
+        except KeyError:
+            found = known[node] = compute(document, node)
+            return found
 
     return recall

@@ -16,8 +16,18 @@ from sb3lint.rules.authoring import usage
 def own_methods(analysis: Analysis, name: str) -> Iterator[tuple[Construct, Env, Hook]]:
     for event in analysis.events(Construct):
         env = event.instance
-        if isinstance(env, Env) and not env.is_plain and name in env.hooks:
+        if (
+            isinstance(env, Env)
+            and not env.is_plain
+            and _may_break(analysis, env)
+            and name in env.hooks
+        ):
             yield event, env, env.hooks[name]
+
+
+def _may_break(analysis: Analysis, env: Env) -> bool:
+    """Only Gymnasium has a contract for its envs, and SB3 1.x for those of old gym."""
+    return env.package == "gymnasium" or (env.package == "gym" and reaches_sb3(analysis, env))
 
 
 def reaches_sb3(analysis: Analysis, env: Env, *, adapted: bool = False) -> bool:
