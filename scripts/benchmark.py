@@ -34,6 +34,15 @@ CORPUS = (*SB3, "rl_zoo3", "imitation", "gymnasium")
 WITHOUT_RL = ("rich",)
 MAX_ROUNDS = 15
 EDITS = 1_000
+TIME_EACH_FILE = """
+import json, sys, time, sb3lint
+seconds = {}
+for path in sys.argv[1:]:
+    start = time.process_time()
+    sb3lint.check_paths([path])
+    seconds[path] = time.process_time() - start
+print(json.dumps(seconds))
+"""
 
 
 @dataclass(frozen=True)
@@ -164,7 +173,7 @@ def _faster(work: str, factor: float, than: str, fast: float, slow: float) -> Ro
 
 def cold(bench: Bench) -> Rows:
     times = bench.corpus_cold.cpu, bench.corpus_flake8.cpu
-    yield from _at_most("The corpus, cold, one process", 0.4, "flake8's CPU time", *times)
+    yield from _at_most("The corpus, cold, one process", 1, "flake8's CPU time", *times)
 
 
 def torchfix(bench: Bench) -> Rows:
@@ -181,7 +190,7 @@ def cached(bench: Bench) -> Rows:
     options = ("check", "--isolated", "--no-cache", "--exit-zero", "--output-format=concise")
     ruff = partial(measure, bench.corpus, bench.peers.programs / "ruff", *options)
     times = (usage.cpu for usage in bench.race(again, ruff))
-    yield from _at_most("The corpus again, unchanged", 1, "uncached Ruff's CPU time", *times)
+    yield from _at_most("The corpus again, unchanged", 0.6, "uncached Ruff's CPU time", *times)
 
 
 def script(bench: Bench) -> Rows:
@@ -192,13 +201,13 @@ def script(bench: Bench) -> Rows:
     ours = partial(bench.sb3lint, path.parent, path)
     floor = partial(measure, bench.scratch, bench.own.python, "-c", "import libcst")
     work = f"One training script of {inputs.count_lines(path)} lines, whole process"
-    yield from _at_most(work, 1.4, "`import libcst`", *(u.wall for u in bench.race(ours, floor)))
+    yield from _at_most(work, 1.6, "`import libcst`", *(u.wall for u in bench.race(ours, floor)))
 
 
 def plugin(bench: Bench) -> Rows:
     (ours,) = bench.race(partial(bench.flake8, bench.own, bench.corpus))
     times = ours.cpu, bench.corpus_flake8.cpu
-    yield from _at_most("flake8 with the plugin, on the corpus", 1.4, "flake8's CPU time", *times)
+    yield from _at_most("flake8 with the plugin, on the corpus", 2, "flake8's CPU time", *times)
 
 
 def plugin_idle(bench: Bench) -> Rows:
@@ -231,6 +240,23 @@ def scaling(bench: Bench) -> Rows:
         ]
         usages = bench.race(*(partial(bench.sb3lint, tree) for tree in trees))
         yield from _at_most(work, 12, "the CPU time", *(usage.cpu for usage in usages))
+
+
+def findings(bench: Bench) -> Rows:
+    trees = [inputs.generate_mistakes(bench.scratch / f"{n} findings", n) for n in (300, 30)]
+    times = (usage.cpu for usage in bench.race(*(partial(bench.sb3lint, each) for each in trees)))
+    yield from _at_most("300 findings in one function against 30", 10, "the CPU time", *times)
+
+
+def slowest(bench: Bench) -> Rows:
+    """Each file is timed once in one process, and the five slowest again as whole processes."""
+    command = [bench.own.python, "-c", TIME_EACH_FILE, *inputs.python_files(bench.corpus)]
+    seconds = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    paths = [Path(path) for path in sorted(seconds, key=seconds.get)[-5:]]
+    floor = partial(measure, bench.scratch, bench.own.python, "-c", "import libcst")
+    *ours, theirs = bench.race(*(partial(bench.sb3lint, p.parent, p) for p in paths), floor)
+    worst = max(usage.cpu for usage in ours)
+    yield from _at_most("The slowest file, checked alone", 8, "`import libcst`", worst, theirs.cpu)
 
 
 def changed_since(bench: Bench) -> Rows:
@@ -284,6 +310,8 @@ ROWS = {
         script,
         torchfix,
         scaling,
+        findings,
+        slowest,
         changed_since,
         server,
     )

@@ -92,3 +92,14 @@ def generate(project: Path, *, scripts: int, lines: int) -> Path:
         source = f'{IMPORTS}{functions}\n\nif __name__ == "__main__":\n{calls}'
         (project / f"train_{script}.py").write_text(source)
     return project
+
+
+def generate_mistakes(project: Path, count: int) -> Path:
+    """A project of one function with that many findings, each with a fix."""
+    project.mkdir()
+    (project / "pyproject.toml").touch()
+    (project / "factory.py").write_text(FACTORY)
+    start = "def play(steps):\n    vec_env = make_vec_env(make_env)\n    vec_env.reset()\n"
+    lines = (f"    obs, reward, done, _, info = vec_env.step([{n}])\n" for n in range(count))
+    (project / "play.py").write_text(f"{IMPORTS}\n\n{start}{''.join(lines)}")
+    return project

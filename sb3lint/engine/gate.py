@@ -163,20 +163,8 @@ class _ImportGraph:
         for base in bases:
             for name in names:
                 if (base, name) not in self._files:
-                    self._files[base, name] = list(self._files_along(base, name))
+                    self._files[base, name] = list(modules.files_along(self._disk, base, name))
                 yield from self._files[base, name]
-
-    def _files_along(self, base: str, name: str) -> Iterator[str]:
-        """The files that `import a.b.c` runs."""
-        for part in name.split("."):
-            listing = self._disk.listing(base)
-            base = os.path.join(base, part)
-            if listing.get(part + ".py") is False:
-                yield base + ".py"
-            if not listing.get(part):
-                return
-            if "__init__.py" in self._disk.listing(base):
-                yield os.path.join(base, "__init__.py")
 
     def _widest_view(self, home: str) -> _View:
         """Whatever was put on `sys.path`, it is one of the folders that lead to the code."""

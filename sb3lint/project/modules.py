@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sb3lint.project.disk import Disk
 from sb3lint.project.roots import ancestors, is_within
@@ -55,3 +55,16 @@ def find_module(
         if kind == FOLDER or not parts:
             namespace = namespace or stem
     return namespace
+
+
+def files_along(disk: Disk, base: str, name: str) -> Iterator[str]:
+    """The files that `import a.b.c` runs."""
+    for part in name.split("."):
+        listing = disk.listing(base)
+        base = os.path.join(base, part)
+        if listing.get(part + ".py") is False:
+            yield base + ".py"
+        if not listing.get(part):
+            return
+        if "__init__.py" in disk.listing(base):
+            yield os.path.join(base, "__init__.py")

@@ -49,6 +49,7 @@ from sb3lint.analysis.values import (
 from sb3lint.knowledge import symbols
 from sb3lint.knowledge.makers import PACKAGES
 from sb3lint.knowledge.symbols import LIBRARIES
+from sb3lint.project.imports import imported_names
 from sb3lint.sources.document import Document
 
 VOCABULARY = frozenset(
@@ -73,9 +74,6 @@ _FEW_FUNCTIONS = 2
 _MAX_HOLDING_DEPTH = 2
 _RL_TEXT = re.compile(r"gym|stable_baselines|sb3_contrib|sbx|\.envs\b|\b(?:step|reset|predict)\(")
 _ENV_ID = re.compile(r"-v\d+$")
-_IMPORT = re.compile(
-    r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t(]+|import[ \t]+)([\w., ]*)", re.M
-)
 
 
 class RlFocus(Focus):
@@ -135,14 +133,13 @@ def _speaks_of_rl(document: Document, _: None) -> bool:
 
 
 @syntax.remembered
-def _imports(document: Document, _: None) -> set[tuple[int, str]]:
+def _imports(document: Document, _: None) -> list[tuple[int, str]]:
     """Whatever may be the name of an imported module, with its number of leading dots."""
     found: set[tuple[int, str]] = set()
-    for dots, source, listed in _IMPORT.findall(document.code):
-        names = [each.split()[0] for each in listed.split(",") if each.strip()]
-        found.update((len(dots), f"{source}.{name}" if source else name) for name in names)
-        found.update([(len(dots), source)] if source else [])
-    return found
+    for dotted in imported_names(document.code):
+        name = dotted.lstrip(".")
+        found.update((len(dotted) - len(name), each) for each in (name, name.rpartition(".")[0]))
+    return sorted(each for each in found if each[1])
 
 
 def is_worth_following(
