@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 # In the allocator's blocks, which come to about a hundred bytes each.
 _ROOM = 2_000_000
-_ROOM_FOR_OTHER_PROJECTS = 700_000
+_ROOM_FOR_OTHERS = 700_000
 
 
 class Shelf:
-    """Analyses refer to each other's nodes, so all of it is kept or dropped together."""
+    """Analyses compare each other's nodes, so no document goes unless all of them do."""
 
     def __init__(self) -> None:
         self.documents: dict[str, tuple[Document, str]] = {}
@@ -29,13 +29,20 @@ class Shelf:
         """Before work on a file of this project, when nothing holds on to what is here."""
         if self.floor is None:
             self.floor = sys.getallocatedblocks()
-        room = _ROOM if root == self._root else _ROOM_FOR_OTHER_PROJECTS
-        self._root = root
-        if sys.getallocatedblocks() - self.floor > room:
-            self.documents.clear()
-            self.analyses.clear()
+        is_same, self._root = root == self._root, root
+        if sys.getallocatedblocks() - self.floor < (_ROOM if is_same else _ROOM_FOR_OTHERS):
+            return
+        if is_same:
+            for key in list(self.analyses)[: len(self.analyses) // 3]:
+                del self.analyses[key]
             gc.collect()
-            self.floor = sys.getallocatedblocks()
+            if sys.getallocatedblocks() - self.floor < _ROOM * 0.8:
+                return
+        self.documents.clear()
+        self.analyses.clear()
+        gc.collect()
+        self.floor = sys.getallocatedblocks()
+
 
 
 def collect_rarely() -> None:

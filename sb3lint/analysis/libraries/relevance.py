@@ -159,7 +159,7 @@ def is_worth_following(
     is_near = site.frame.module is m.main
     if (is_near or not is_spent) and _is_cheap_and_telling(m, function, arguments, receiver, site):
         return True
-    if is_spent and not any(each.tracked for each in given):
+    if is_spent and not any(each.tracked for each in (given if is_near else given[:-1])):
         cost = syntax.cost(function.origin.document, function.node)
         if not is_near or cost > _CHEAP_CONSTRUCTOR:
             return False
