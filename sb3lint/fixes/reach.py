@@ -42,8 +42,6 @@ def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -
     if any(_looks_into_modules(each.document) for each in world):
         return False
     name = definition.name.value
-    if name.startswith("__") and name.endswith("__") and name not in _CALLED_AS_MODELLED:
-        return False
     callers = _calls_above(world, definition) if isinstance(definition, cst.FunctionDef) else None
     return all(
         name not in syntax.strings(each.document, None)
@@ -53,6 +51,16 @@ def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -
         )
         for each in world
     )
+
+
+def runs_out_of_turn(function: cst.FunctionDef | cst.Lambda) -> bool:
+    """A generator or a coroutine runs after its call, and a special method with no call."""
+    if not isinstance(function, cst.FunctionDef):
+        return False
+    name = function.name.value
+    is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_AS_MODELLED
+    yields = any(isinstance(node, cst.Yield) for node in walk(function.body))
+    return is_special or yields or function.asynchronous is not None
 
 
 def _looks_into_modules(document: Document) -> bool:

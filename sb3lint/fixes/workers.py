@@ -18,6 +18,7 @@ from sb3lint.analysis.values import (
     Unknown,
     Value,
     VecEnv,
+    is_none,
     options,
 )
 from sb3lint.fixes import reads, unpacking
@@ -146,7 +147,14 @@ def is_as_good_as_the_original(
 def _initial(vec: VecEnv, name: str) -> list[Value]:
     layers = (layer for env in vec.envs for layer in env.layers)
     found = (each.slots.get(name) or (each.cls and each.cls.find(name)) for each in layers)
-    return [option for v in found if v for option in options(getattr(v, "initial", v))]
+    held = [option for v in found if v for option in options(getattr(v, "initial", v))]
+    if any(map(is_none, held)) and any(
+        e.core.cls and name in e.core.cls.volatile for e in vec.envs
+    ):
+        # None only holds the place for what another method assigns.
+        later = (hook.writes.get(name) for env in vec.envs for hook in env.core.hooks.values())
+        held += [option for each in later for option in options(each)] or [Unknown()]
+    return held
 
 
 def _is_data(value: Value) -> bool:

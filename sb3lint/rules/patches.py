@@ -23,12 +23,16 @@ _MAY_PATCH = re.compile(
     r"|\b(?:setattr|patch\.object)\(\s*(\w+)",
     re.MULTILINE,
 )
-_BY_NAME = re.compile(r"""\b(?:patch|setattr)\(\s*["']([\w.]+)""")
+_BY_NAME = re.compile(
+    r"""(?:\b(?:patch|setattr)\(|(?:\bvars\([\w.]+\)|__dict__|sys\.modules)\[)\s*["']([\w.]+)"""
+)
 
 
 def may_affect(world: Sequence[Analysis]) -> bool:
     """Whether a file that runs along with the first one changes something that this one names."""
     fixed = world[0]
+    if _has_unseen_bindings(fixed):
+        return True
     key = (may_affect, len(world))
     if key not in fixed.notes:
         patched = {name for each in _companions(world) for name, _ in _patched(each, None)}
@@ -40,6 +44,16 @@ def may_affect(world: Sequence[Analysis]) -> bool:
             syntax.is_named(each, name) for each in users for name in patched
         )
     return bool(fixed.notes[key])
+
+
+def _has_unseen_bindings(fixed: Analysis) -> bool:
+    """Any of its names may be rebound, by `exec` or by a star import that cannot be read."""
+    document = fixed.document
+    starred = (name[:-2] for name in imported_names(document.code) if name.endswith(".*"))
+    foreign = (name for name in starred if name and name[0] != "." and not is_bystander(name))
+    return "exec" in syntax.names(document, None).reads or any(
+        fixed.project.find_module(name, document.path) is None for name in foreign
+    )
 
 
 def _modules_given_away(world: Sequence[Analysis]) -> set[Path]:

@@ -14,16 +14,17 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Frame, Site
 from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Unpack, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, is_none
+from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, VecEnv, is_none
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Fix
 from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import certainty, gate, patches, running
+from sb3lint.rules import certainty, gate, holders, patches, running
 from sb3lint.rules.base import Report
 from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
 
+_COPYING = ("__copy__", "__deepcopy__", "__reduce__")
 _ASSIGNED = re.compile(r"\w+(?=[\w, ]*(?:=|$))", re.MULTILINE)
 
 
@@ -52,7 +53,8 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
         and _covers_every_use(world, report, {visit.event for _, visit in visits})
         and not _changes_an_export(world, report.at, fix)
         and not patches.may_affect(world)
-        and not _has_a_class_that_got_away(world, report.subject)
+        and not _has_a_class_that_got_away(world, getattr(report.event, "instance", report.subject))
+        and not _may_be_replaced_unseen(world, report.subject)
     )
 
 
@@ -96,6 +98,19 @@ def _has_a_class_that_got_away(world: Sequence[Analysis], subject: Instance | No
     layers = [*getattr(subject, "layers", [subject] if subject else []), *inside]
     classes = {each.node for layer in layers if layer.cls for each in layer.cls.mro}
     return any(not classes.isdisjoint(each.unfollowed) for each in world)
+
+
+def _may_be_replaced_unseen(world: Sequence[Analysis], subject: Instance | None) -> bool:
+    """Another object may stand in its place, by a way that the analysis does not model."""
+    if subject is None:
+        return False
+    makers = (site.frame.function for site in subject.origin.stack())
+    decorators = (d.decorator for f in makers if f for d in getattr(f.node, "decorators", ()))
+    return (
+        any("cache" in (syntax.dotted(syntax.callee(each)) or "") for each in decorators)
+        or (subject.cls is not None and any(map(subject.cls.find, _COPYING)))
+        or (isinstance(subject, Env | VecEnv) and holders.may_hold_another(world, subject))
+    )
 
 
 def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
@@ -197,17 +212,11 @@ def _has_known_inputs(world: Sequence[Analysis], report: Report) -> bool:
             continue
         if isinstance(subject, Instance) and _is_its_own_choice(subject, frame):
             return True
-        # A generator or a coroutine runs later than it is called, when its env may be another.
-        if _runs_late(function) or not reach.has_only_known_callers(
+        if reach.runs_out_of_turn(function.node) or not reach.has_only_known_callers(
             world, _definition(function, frame.receiver)
         ):
             return False
     return True
-
-
-def _runs_late(function: Function) -> bool:
-    yields = any(isinstance(node, cst.Yield) for node in walk(function.node.body))
-    return yields or getattr(function.node, "asynchronous", None) is not None
 
 
 def _definition(function: Function, receiver: Value | None) -> cst.CSTNode:

@@ -127,7 +127,9 @@ class _Reach:
         if not instance.tracked:
             held = [each for each in instance.slots.values() if isinstance(each, Instance)]
             self._inside(held, depth, may_change)
-            for name, value in list(instance.slots.items()) if may_change else ():
+            classes = reversed(instance.cls.mro) if instance.cls else ()
+            defaults = {name: v for each in classes for name, v in each.scope.slots.items()}
+            for name, value in (defaults | instance.slots).items() if may_change else ():
                 if isinstance(value, Const) and not value.doubts:
                     m.store.set(instance, name, _doubted(value))
             return

@@ -31,6 +31,7 @@ from sb3lint.analysis.syntax.nodes import (
     nodes_of,
     parameters,
     receiver,
+    targets_of,
     tuple_size,
     unpacked_into,
 )
@@ -81,6 +82,7 @@ __all__ = [
     "returns_in",
     "statements",
     "strings",
+    "targets_of",
     "tuple_size",
     "unpacked_into",
     "unpacks_into",

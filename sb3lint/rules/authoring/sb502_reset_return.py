@@ -208,7 +208,10 @@ def _has_direct_callers(analysis: Analysis, at: Site, hook: Hook) -> bool:
     if any(isinstance(each, Env | VecEnv) and _may_have(each, hook) for each in escaped):
         return True
     for document in reach.documents(world):
-        if "reset" in syntax.strings(document, None):
+        # With Gymnasium's checker off, whoever makes it by its id can drive it as it is.
+        if "reset" in syntax.strings(document, None) or syntax.given_as(
+            document, "disable_env_checker"
+        ):
             return True
         for node in syntax.nodes_of(document, None):
             if not (isinstance(node, cst.Attribute) and node.attr.value == "reset"):

@@ -114,5 +114,7 @@ def _fix(analysis: Analysis, function: Function, ends: Sequence[Site], editor: E
     # Someone who writes `return None` may know that it stops the training.
     is_by_default = all(each.value is None for each in returns)
     world = analysis.world(editor.document)
-    is_read = world is None or reach.has_its_result_read(world, function.name)
+    is_read = world is None or any(
+        reach.has_its_result_read(world, name) for name in (function.name, "on_step")
+    )
     return editor.fix("Return True", safe=is_by_default and not asks_parent and not is_read)

@@ -105,8 +105,9 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: VecEnv, editor: Editor) -> 
     parent = editor.parent(envs)
     outer = editor.parent(parent) if parent else None
     if isinstance(outer, cst.Call) and syntax.dotted(outer.func) == "len":
+        require("len" not in syntax.names(editor.document, None).bound)
         editor.replace(outer, f"{editor.text(envs.value)}.num_envs")
-        return editor.fix("Use `num_envs`", safe=True)
+        return editor.fix("Use `num_envs`", safe=not any(each.cls for each in vec.layers))
     subscript = expect(parent, cst.Subscript)
     index = expect(subscript.slice[0].slice, cst.Index).value
     is_literal = editor.text(index).lstrip("-").isdigit()

@@ -113,4 +113,6 @@ def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
             f"{editor.text(truncated)} = {dones} & {cut}",
             f"{editor.text(terminated)} = {dones} & ~{editor.text(truncated)}",
         )
+    named = [name for each in items if (name := editor.text(each.value)) != "_"]
+    is_ambiguous |= len(set(named)) < len(named)
     return editor.fix("Unpack four values", safe=not is_ambiguous)

@@ -103,9 +103,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 
 def _may_be_another_env(analysis: Analysis, step: Step) -> bool:
-    """The function is seen to drive a single env too, which the single action may be meant for."""
+    """The function may drive a single env too, which the single action may be meant for."""
     calls = (each for each in analysis.events(MethodCall) if each.site.frame is step.site.frame)
-    return any(isinstance(each.receiver, Env) for each in calls)
+    return step.env.presumed or any(isinstance(each.receiver, Env) for each in calls)
 
 
 def _is_single(action: Value, vec: VecEnv) -> bool:
