@@ -27,7 +27,7 @@ class Cell:
     number: int
     ran: frozenset[int]
     error: str
-    """Empty if it finished, or was interrupted."""
+    """Empty if it finished, was interrupted or lost its kernel."""
     line: int
     """Where it stopped; 0 if it did not, or the traceback does not say."""
 
@@ -72,12 +72,13 @@ def _cell(number: int, cell: dict[str, Any]) -> Cell:
     if not errors:
         return Cell(number, frozenset(_lines_run(source, None)), "", 0)
     traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(errors[0]["traceback"]))
-    arrow = re.search(r"^-*> *(\d+)", traceback, re.MULTILINE)
-    line = int(arrow[1]) if arrow else 0
+    lines = {(str(n), text.strip()) for n, text in enumerate(source.split("\n"), 1)}
+    arrows = re.findall(r"(?m)^-*> *(\d+)(.*)", traceback)
+    line = next((int(n) for n, text in arrows if (n, text.strip()) in lines), 0)
     name, value = errors[0]["ename"], " ".join(str(errors[0]["evalue"]).split())
     # Colab saves the error's name and text in the traceback alone.
     text = traceback.strip().rpartition("\n")[2] if value == "ignored" else f"{name}: {value}"
-    error = "" if name == "KeyboardInterrupt" else text[:200]
+    error = "" if name in ("KeyboardInterrupt", "") else text[:200]
     return Cell(number, frozenset(_lines_run(source, line)), error, line)
 
 

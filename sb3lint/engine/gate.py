@@ -60,7 +60,7 @@ class Gate:
             self._graphs[root, factories] = graph
         if graph.leads_to_rl(path, document):
             return True
-        environment = self._workspace.environment(root, str(settings.python or ""))
+        environment = self._workspace.environment(os.path.dirname(path), str(settings.python or ""))
         packages = self._workspace.packages(environment)
         return packages is not None and any(map(packages.named, graph.imported_by(path)))
 

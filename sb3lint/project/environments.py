@@ -46,19 +46,19 @@ def locate(python: str, base: str) -> str:
     return path
 
 
-def find(given: str, root: str) -> Environment | None:
-    """The given one; else the first in the project, or active, that holds an RL library."""
+def find(given: str, start: str, root: str) -> Environment | None:
+    """The given one; else the nearest to `start`, or the active one, that holds an RL library."""
     if given:
         return _at(given, f"the environment {given}")
-    return next((each for each in _candidates(root) if each and each.libraries), None)
+    return next((each for each in _candidates(start, root) if each and each.libraries), None)
 
 
-def _candidates(root: str) -> Iterator[Environment | None]:
-    for folder in ancestors(root):
+def _candidates(start: str, root: str) -> Iterator[Environment | None]:
+    for folder in ancestors(start):
         if is_shared(folder):
             break
         # A workspace's members, and a `src` without a project file, share the one above them.
-        for name in dict.fromkeys((*_USUAL_NAMES, *(names_in(root) if folder == root else ()))):
+        for name in dict.fromkeys((*_USUAL_NAMES, *(_folders_in(root) if folder == root else ()))):
             prefix = os.path.join(folder, name)
             if any(os.path.exists(os.path.join(prefix, n)) for n in ("pyvenv.cfg", "conda-meta")):
                 yield _at(prefix, f"the environment {os.path.relpath(prefix, root)}")
@@ -67,6 +67,10 @@ def _candidates(root: str) -> Iterator[Environment | None]:
     for prefix in filter(None, map(os.environ.get, _ACTIVE)):
         if active := _at(os.path.abspath(prefix), f"the active environment {prefix}"):
             yield active._replace(is_own=os.path.realpath(prefix) == os.path.realpath(sys.prefix))
+
+
+def _folders_in(root: str) -> list[str]:
+    return sorted(next(os.walk(root), ("", [], []))[1])
 
 
 def _at(path: str, source: str) -> Environment | None:

@@ -93,11 +93,16 @@ class Workspace:
         self._indexes[root] = index
         return index
 
-    def environment(self, root: str, given: str) -> Environment | None:
-        if (root, given) not in self._environments:
+    def environment(self, folder: str, given: str) -> Environment | None:
+        """That of the files in `folder`."""
+        root = self.roots.of(folder)
+        way = ancestors(folder, root)
+        start = next((f for f in way if self.disk.listing(f).keys() & {".venv", "venv"}), root)
+        if (start, given) not in self._environments:
             is_sought = given or not self.disk.isolated
-            self._environments[root, given] = environments.find(given, root) if is_sought else None
-        return self._environments[root, given]
+            found = environments.find(given, start, root) if is_sought else None
+            self._environments[start, given] = found
+        return self._environments[start, given]
 
     def packages(self, environment: Environment | None) -> Packages | None:
         if environment is None:
@@ -190,8 +195,8 @@ class Project:
     @cached_property
     def environment(self) -> Environment | None:
         given = str(self.settings.python or "")
-        environment = self._workspace.environment(self._root, given)
-        self.inputs.note((inputs.ENVIRONMENT, self._root, given), repr(environment))
+        environment = self._workspace.environment(self._folder, given)
+        self.inputs.note((inputs.ENVIRONMENT, self._folder, given), repr(environment))
         return environment
 
     @property

@@ -67,7 +67,7 @@ def test_a_real_environments_interpreter_is_not_followed_to_its_base(tmp_path):
     ask = "import sysconfig; print(sysconfig.get_path('purelib'))"
     packages = subprocess.check_output([python, "-c", ask], text=True).strip()
     write(tmp_path / packages, {GYM: ""})
-    found = environments.find(str(python), "")
+    found = environments.find(str(python), "", "")
     assert (list(found.libraries), found.python) == (["gym"], sys.version_info[:2])
 
 
@@ -86,6 +86,7 @@ def test_the_order_of_evidence(tmp_path, monkeypatch):
     assert versions(root, environment("tools", "ruff-0.9")).gym.version == (0, 22, 0)
     assert versions(root, environment(".venv", "gym-0.23.1")).gym.version == (0, 23, 1)
     assert versions(root, {"sub/setup.py": ""}, "sub/train.py").gym.version == (0, 23, 1)
+    assert versions(root, environment("own/venv", "gym-0.25.2"), "own/a/b.py").gym.version[1] == 25
     settled = versions(root, {"requirements.txt": "gym>=0.17"}).gym
     assert (settled.version, settled.oldest) == ((0, 23, 1), None)
     assert versions(root, {"requirements.txt": "gym==0.24.0"}).gym.version == (0, 24, 0)
