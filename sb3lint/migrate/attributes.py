@@ -22,11 +22,12 @@ from sb3lint.fixes.editor import Editor, NoFix, end_of, require
 from sb3lint.knowledge import symbols
 from sb3lint.migrate.envs import shed
 from sb3lint.migrate.era import Era
-from sb3lint.migrate.survey import Survey, is_read, literal, nodes
+from sb3lint.migrate.survey import Survey, is_read, literal, method_name, nodes
 from sb3lint.sources.document import Document
 from sb3lint.sources.noqa import suppress as without_noqa
 
 _TITLE = "attributes behind wrappers"
+_NO_STATE_YET = "Gymnasium's toy-text envs have no state `s` until their first `reset`"
 _LOST = ("seed", "reward_range")
 """Every env of old gym had these."""
 
@@ -104,6 +105,22 @@ class Attributes:
                 message = f"This env has no {name} under Gymnasium"
             self._survey.draft.decide(access.document, access.node, message)
 
+    def report_early_reads(self) -> None:
+        for access in filter(self._may_come_before_reset, self._accesses):
+            self._survey.draft.tell(access.document, access.node, _NO_STATE_YET)
+
+    def _may_come_before_reset(self, access: _Access) -> bool:
+        """Before 0.22, gym's toy-text envs drew a first state when they were made."""
+        document, node, era = access.document, access.node, self._era
+        if access.name != "s" or access.is_write or not era.uses_old_library:
+            return False
+        cores = [each.layers[-1] for each in access.owners]
+        if (era.pinned_gym(document.path) or ()) >= (0, 22) or all(each.cls for each in cores):
+            return False
+        calls = nodes(document, cst.Call, syntax.enclosing(document, node, cst.FunctionDef))
+        resets = (document.span(each).start for each in calls if method_name(each) == "reset")
+        return not any(each < document.span(node).start for each in resets)
+
     def _open(self) -> Iterator[tuple[_Access, _Way]]:
         for access in self._accesses:
             way, document = self._way(access), access.document
@@ -133,7 +150,10 @@ class Attributes:
         for value in values if self._era.uses_old_library else ():
             made, depth = shed(self._survey, value)
             owners += [
-                _Owner(env.layers[1:], depth < self._old_depth(env), is_shed=True) for env in made
+                _Owner(env.layers[1:], depth < self._old_depth(env), is_shed=True)
+                if depth
+                else _Owner([env], False)
+                for env in made
             ]
         if owners and not any(each.package == "gym" for o in owners for each in o.layers):
             others = (each for each in values if isinstance(each, Instance) and not each.presumed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 
 import libcst as cst
@@ -76,9 +77,10 @@ def _may_need_four(envs: Envs, document: Document, call: cst.Call) -> bool:
 
 def is_also(envs: Envs, document: Document, call: cst.Call, *methods: str) -> bool:
     """Whether old code calls one of these methods on the same receiver."""
-    owner = syntax.dotted(syntax.receiver(call))
+    owner = re.sub(r"(\.unwrapped)+$", "", syntax.dotted(syntax.receiver(call)) or "")
     return envs.era.is_old(document) and any(
-        method_name(each) in methods and syntax.dotted(syntax.receiver(each)) == owner
+        method_name(each) in methods
+        and syntax.dotted(syntax.receiver(each)) in (owner, f"{owner}.unwrapped")
         for each in (nodes(document, cst.Call) if owner else ())
     )
 
@@ -161,7 +163,12 @@ def _port_item(envs: Envs, document: Document, item: cst.Subscript) -> None:
             editor.replace(index, "4" if text == "3" else "2:4")
             if text != "3":
                 editor.wrap(item, "any(", ")")
-    elif text not in ("0", "1", "-1", "4", ":1", ":2", "0:2", "2:4"):
+    elif text in (":3", "0:3", ":-1") and syntax.unpacked_into(document, item) == 3:
+        with envs.survey.draft.change(document, item, "`step` calls") as editor:
+            target = expect(unpacked_into(document, item), cst.Tuple)
+            editor.replace(index, ":4")
+            _split_done(editor, target, target.elements[2].value, *flag_names(editor, target))
+    elif text not in ("0", "1", "-1", "4", ":1", ":2", "0:2", "2:4", ":4"):
         envs.survey.draft.decide(document, item, _FOLLOW)
 
 

@@ -200,7 +200,12 @@ class Envs:
 
 
 def shed(survey: Survey, value: Value) -> tuple[list[Env], int]:
-    """For `gym.make(...).env`, the usual way to lose the time limit: the envs, and the `.env`s."""
+    """For `gym.make(...).env`, the usual way to lose the time limit: the envs, and the `.env`s.
+
+    For the `.unwrapped` of that: the innermost envs, and 0.
+    """
+    if isinstance(value, Unknown) and value.whole is not None and value.member == "unwrapped":
+        return [each.core for each in shed(survey, value.whole)[0]], 0
     depth = 1
     while isinstance(value, Unknown) and value.whole is not None and value.member == "env":
         value, depth = value.whole, depth + 1

@@ -99,14 +99,16 @@ def _migrate(
         sb3, gymnasium = (".".join(map(str, NEWEST[name])) for name in ("sb3", "gymnasium"))
         return replace(settings(document), sb3_version=sb3, gymnasium_version=gymnasium)
 
-    for remaining in reversed(range(_MAX_PASSES)):
-        survey = Survey(View(draft, markers), newest)
-        attributes = Attributes(survey, era)
-        if remaining:
-            rule_fixes.propose(survey)
-            attributes.port()
+    survey = Survey(View(draft, markers), newest)
+    attributes = Attributes(survey, era)
+    attributes.report_early_reads()
+    for _ in range(_MAX_PASSES):
+        rule_fixes.propose(survey)
+        attributes.port()
         if not draft.commit(will_retry=True):
             break
+        survey = Survey(View(draft, markers), newest)
+        attributes = Attributes(survey, era)
     rule_fixes.report_remaining(survey)
     attributes.report_remaining()
     outsiders.report_left_out(survey.view, envs)

@@ -36,10 +36,12 @@ class Comparison:
 
     @property
     def is_reported(self) -> bool:
-        """The notes that say nothing of a difference excuse none."""
+        """What is left to decide counts; a note to check, only for the difference it names."""
         to_decide = self.report.partition("To decide:\n")[2].partition("\n\n")[0].splitlines()
         is_open = any(ALWAYS_WAS_WRONG not in line for line in to_decide)
-        return is_open or "info has no `TimeLimit.truncated` now" in self.report
+        is_told = "no state `s` until" in self.report and "no attribute 's'" in self.after
+        is_told |= "all of its keys" in self.report and "awkward: whole info" in self.program.traits
+        return is_open or is_told
 
 
 def launch(server: Server, project: Path) -> Outcome:

@@ -186,8 +186,8 @@ def test_the_migrated_program_prints_the_same(case, command, run_on_gymnasium, t
 def test_generated_programs_have_no_unreported_difference(old_gym, run, run_on_gymnasium, tmp_path):
     compared = list(comparisons(old_gym, run, run_on_gymnasium, tmp_path, GENERATED))
     different = [each for each in compared if each.after != each.before]
-    for each in different:
-        assert each.is_reported, f"seed {each.seed}\n{listing(each.program)}\n{each.report}"
+    silent = [each for each in different if not each.is_reported]
+    assert not silent, "".join(f"seed {e.seed}\n{listing(e.program)}{e.after}" for e in silent)
     assert len(compared) == GENERATED
     # Reporting everything would keep the promise too, and help nobody.
     assert len(different) < GENERATED // 5
