@@ -89,13 +89,19 @@ class Attributes:
         """A write never went through a wrapper: it hid the inner env's attribute."""
 
     def port(self) -> None:
+        draft = self._survey.draft
+        for document in draft.documents.values():
+            for node in nodes(document, cst.Attribute):
+                if self._was_the_core(node) and is_read(document, node):
+                    with draft.change(document, node, _TITLE) as editor:
+                        _unwrap(editor, node, self._survey)
         for access, way in self._open():
             if way is not _Way.GONE and not access.is_mixed:
                 editor = Editor(access.document)
                 with suppress(NoFix):
-                    _rewrite(editor, access, way)
+                    _rewrite(editor, access, way, self._survey)
                     span = editor.span(access.node)
-                    self._survey.draft.propose(access.document, span, _TITLE, editor.edits)
+                    draft.propose(access.document, span, _TITLE, editor.edits)
 
     def report_remaining(self) -> None:
         for access, way in self._open():
@@ -181,6 +187,14 @@ class Attributes:
                     found[syntax.dotted(each.value) or ""] += self._survey.values_at(each)
         return self._by_name[document, scope]
 
+    def _was_the_core(self, node: cst.Attribute) -> bool:
+        """Under the gym that the project pins, this `.env` got past all the wrappers of `make`."""
+        depths = _depths(self._survey, node) if self._era.uses_old_library else []
+        return bool(depths) and all(
+            self._era.pinned_gym(made.origin.document.path) and depth == self._old_depth(made)
+            for made, depth in depths
+        )
+
     def _old_depth(self, made: Env) -> int:
         """How many wrappers old gym's `make` added."""
         version = self._era.pinned_gym(made.origin.document.path) or (0, 21)
@@ -240,11 +254,11 @@ def _lands_on_wrapper(owner: _Owner, name: str | None) -> bool:
     return owner.was_wrapped and (owner.is_shed or not _has(owner.layers[0], name or ""))
 
 
-def _rewrite(editor: Editor, access: _Access, way: _Way) -> None:
+def _rewrite(editor: Editor, access: _Access, way: _Way, survey: Survey) -> None:
     node = access.node
     owner = node.value if isinstance(node, cst.Attribute) else node.args[0].value
     if way is _Way.UNWRAPPED:
-        _unwrap(editor, owner, all(each.is_shed for each in access.owners))
+        _unwrap(editor, owner, survey)
     elif isinstance(node, cst.Call):
         _search_by_name(editor, node)
     else:
@@ -259,17 +273,24 @@ def _rewrite(editor: Editor, access: _Access, way: _Way) -> None:
             editor.replace(node.attr, search)
 
 
-def _unwrap(editor: Editor, owner: cst.BaseExpression, is_shed: bool) -> None:
-    """`env.env.env` becomes `env.unwrapped`."""
+def _unwrap(editor: Editor, owner: cst.BaseExpression, survey: Survey) -> None:
+    """Add `.unwrapped`, in place of any `.env`s that go through the wrappers of `make`."""
     base = owner
-    while is_shed and isinstance(base, cst.Attribute) and base.attr.value == "env":
-        if base.lpar or (base is not owner and syntax.dotted(base.value) == "self"):
-            break
+    while isinstance(base, cst.Attribute) and not base.lpar and _depths(survey, base):
         base = base.value
-    if syntax.dotted(base) == "self":
-        base = owner
     require(editor.operand(base) == editor.text(base))
     editor.replace_between(end_of(editor.span(base)), end_of(editor.span(owner)), ".unwrapped")
+
+
+def _depths(survey: Survey, node: cst.Attribute) -> list[tuple[Env, int]]:
+    """For an `.env` that only ever peels what `make` gave: that env, and the `.env`s so far."""
+    found: list[tuple[Env, int]] = []
+    for value in survey.values_at(node) if node.attr.value == "env" else ():
+        made, depth = ([value], 0) if isinstance(value, Env) else shed(survey, value)
+        if not made or not all(each.made for each in made):
+            return []
+        found += [(each, depth + 1) for each in made]
+    return found
 
 
 def _search_by_name(editor: Editor, call: cst.Call) -> None:

@@ -37,7 +37,7 @@ def port_steps(
 ) -> None:
     """`handled` are the unpackings that the port of an env's own `step` has seen to.
 
-    `ending` are the `step` methods that can end an episode by themselves.
+    `ending` are the `step` methods that have a say in when an episode ends.
     """
     survey, draft = envs.survey, envs.survey.draft
     targets: dict[cst.CSTNode, Document] = {}

@@ -36,6 +36,8 @@ class Flags:
         self.found_limit = False
         self.guessed = False
         """Something that may hide a step limit became `terminated`."""
+        self.decides = False
+        """It does more with `done` than pass on an inner step's."""
 
     def split(self, returns: Sequence[Returned]) -> None:
         names = [syntax.dotted(part) for _, done, _ in returns for part in alternatives(done)]
@@ -180,6 +182,7 @@ class Flags:
 
     def _texts(self, statement: cst.CSTNode, value: cst.BaseExpression) -> tuple[str, str]:
         """`terminated` and `truncated`, for a value of `done`."""
+        self.decides |= not self._variable or syntax.dotted(value) != self._variable
         ends, limits = self._reasons(statement, value)
         carried = [p for p in alternatives(value) if syntax.dotted(p) == self._variable]
         carried = carried if self._variable else []

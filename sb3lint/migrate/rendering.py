@@ -14,6 +14,7 @@ from sb3lint.fixes import methods
 from sb3lint.fixes.editor import Editor, expect
 from sb3lint.migrate.draft import Draft
 from sb3lint.migrate.envs import Envs, Member, Receiver, is_gymnasium, is_wrapper
+from sb3lint.migrate.era import Era
 from sb3lint.migrate.limits import writes
 from sb3lint.migrate.survey import keyword, literal, method_name, nodes, reads
 from sb3lint.sources.document import Document
@@ -211,10 +212,14 @@ class Rendering:
             self._draft.tell(document, call, message)
 
 
-def port_metadata_reads(draft: Draft) -> None:
+def port_metadata_reads(draft: Draft, era: Era) -> None:
     """The keys that are left once the classes' own tables have been ported."""
+    originals = (d for d in draft.originals.values() if any(k in d.code for k in _METADATA_KEYS))
+    own = {literal(entry.key) for each in originals for entry in nodes(each, cst.DictElement)}
     for document in draft.documents.values():
-        is_concerned = any(key in document.code for key in _METADATA_KEYS)
+        # Gym renamed the keys of its own envs in 0.22.
+        keys = {k for k in _METADATA_KEYS if k in document.code}
+        is_concerned = keys & own or (keys and (era.pinned_gym(document.path) or ()) < (0, 22))
         for text in nodes(document, cst.SimpleString) if is_concerned else ():
             key = literal(text) or ""
             if key in _METADATA_KEYS and not isinstance(document.parent(text), cst.DictElement):

@@ -88,7 +88,7 @@ def _migrate(
     draft.commit()
     env_ids.port(View(draft, markers), registered, folders, is_excluded)
     if era.uses_old_library:
-        port_metadata_reads(draft)
+        port_metadata_reads(draft, era)
     leftovers.drop(draft)
     draft.commit()
     imports.port(View(draft, markers))

@@ -30,7 +30,7 @@ class Ported:
     unpackings: set[cst.CSTNode] = field(default_factory=set)
     """Those of inner steps that have been rewritten."""
     ending: set[cst.CSTNode] = field(default_factory=set)
-    """The methods that can end an episode by themselves."""
+    """The methods that have a say in when an episode ends."""
 
 
 def port(envs: Envs) -> Ported:
@@ -53,7 +53,7 @@ def port(envs: Envs) -> Ported:
             ]
             flags = _return_five(envs, editor, step, returns)
             ported.unpackings |= flags.unpackings
-            if flags.guessed or flags.found_limit:
+            if flags.decides or flags.guessed or flags.found_limit:
                 ported.ending.add(step.node)
             _annotate(editor, step.node)
     return ported

@@ -54,7 +54,7 @@ class TimeLimitKey:
     def report(
         self, unpackings: Mapping[cst.CSTNode, Document], ending: Collection[cst.CSTNode]
     ) -> None:
-        """`ending` are the `step` methods that can end an episode by themselves."""
+        """`ending` are the `step` methods that have a say in when an episode ends."""
         draft, settled = self._survey.draft, set()
         for unpacking, document in unpackings.items():
             envs = self._envs(unpacking)
@@ -75,7 +75,8 @@ class TimeLimitKey:
     def _report_stray(self, document: Document, use: cst.CSTNode, *, is_stepped: bool) -> None:
         """One that is out of reach of the `truncated` beside its step."""
         infos = self._infos(document, use)
-        if any(not each.turn.batched for each in infos):
+        is_bare = isinstance(use, cst.SimpleString)
+        if any(not each.turn.batched for each in infos) or (is_bare and is_stepped):
             self._survey.draft.decide(document, use, f"{_GONE}: use its `truncated`")
         elif not infos and is_stepped:
             self._survey.draft.tell(document, use, f"{_GONE}. A VecEnv's has")
@@ -153,11 +154,13 @@ def _sets_key(cls: Class | None) -> bool:
 def _blur(env: Env, ending: Collection[cst.CSTNode]) -> str | None:
     """What the key told apart, and the two flags do not."""
     limits = _limits(env)
+    if _is_open(env) and not env.core.vague and (limits or ending):
+        return f"the env inside `{env.core.class_name}` ends the episode"
     for layer in env.layers if limits else ():
         step = layer.cls.method("step") if layer.cls else None
         is_outside = limits[-1] in layer.layers[1:]
         if step and (_sets_key(layer.cls) or (is_outside and step.node in ending)):
-            return f"`{layer.class_name}` ends the episode"
+            return f"`{layer.class_name}` changes `done`"
     if len(limits) > 1:
         lengths = {number(each.time_limit) for each in limits}
         is_even = not any(layer.cls and layer.cls.method("step") for layer in env.layers[:-1])

@@ -99,6 +99,16 @@ for action in (0,):
         """,
         "1",
     ),
+    "an env that an object holds": (
+        """
+        class Agent:
+            env = gym.make("CartPole-v1")
+
+        agent = Agent()
+        print(agent.env.env.gravity, agent.env.env.env.tau)
+        """,
+        "9.8 0.02",
+    ),
     "a wrapper that reads the inner env through self": (
         """
         class Bonus(gym.RewardWrapper):
