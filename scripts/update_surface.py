@@ -25,7 +25,7 @@ from sb3lint.knowledge import symbols
 from sb3lint.knowledge.generated import tables
 from sb3lint.knowledge.history import RELEASES
 from sb3lint.knowledge.schema import Symbol, Version
-from sb3lint.knowledge.surface import ANY_KEYWORD, SB3_PACKAGES
+from sb3lint.knowledge.surface import ANY_ATTRIBUTE, ANY_KEYWORD, SB3_PACKAGES
 
 NO_CONTRIB = {
     *((0, 6, 0), (0, 7, 0), (0, 8, 0), (0, 9, 0)),
@@ -33,6 +33,8 @@ NO_CONTRIB = {
 }
 """SB3's releases that have no sb3-contrib of the same number."""
 
+KNOWN_BASES = (".Module", ".Mapping", ".Sequence")
+"""Of the bases outside these libraries, those whose attributes are listed."""
 OPEN_PACKAGE = "gymnasium.envs"
 """People copy their own envs into it."""
 
@@ -113,6 +115,8 @@ def members(definition: Definition) -> Iterator[str]:
         return
     own = attributes(definition)
     yield from own
+    if not all(base.endswith(KNOWN_BASES) for base in foreign_bases(definition)):
+        yield ANY_ATTRIBUTE
     if constructor := next(definition.methods("__init__"), None):
         yield from (f":{keyword}" for keyword in ("", *keywords(constructor)))
     elif not (foreign_bases(definition) or node.decorator_list):

@@ -15,6 +15,7 @@ from sb3lint.knowledge.schema import Version
 
 SB3_PACKAGES = ("stable_baselines3", "sb3_contrib")
 ANY_KEYWORD = "**"
+ANY_ATTRIBUTE = "*"
 _LIBRARIES = {"gymnasium": "gymnasium", **dict.fromkeys(SB3_PACKAGES, "sb3")}
 
 
@@ -90,8 +91,9 @@ def _members(key: str) -> Names:
 
 @cache
 def attributes_of(key: str) -> Names:
-    """Inherited ones too, dunders aside. Empty for a class that the tables do not cover."""
-    return {name: when for name, when in _members(key).items() if when and ":" not in name}
+    """Inherited ones too, dunders aside. Empty for a class that the tables do not wholly cover."""
+    found = {name: when for name, when in _members(key).items() if when and ":" not in name}
+    return {} if ANY_ATTRIBUTE in found else found
 
 
 @cache

@@ -48,7 +48,8 @@ def test_methods_and_their_keywords(package):
         for name, method in vars(thing).items() if inspect.isclass(thing) else ():
             if not inspect.isfunction(method) or name.startswith("_"):
                 continue
-            assert name in present(surface.attributes_of(symbol.key), package), (symbol.key, name)
+            if attributes := surface.attributes_of(symbol.key):
+                assert name in present(attributes, package), (symbol.key, name)
             parameters = inspect.signature(method).parameters.values()
             listed = surface.keywords_of(symbol.key, name, installed(package))
             if listed is not None:
@@ -56,6 +57,14 @@ def test_methods_and_their_keywords(package):
                 assert present(listed, package) == named - {"self"}, (symbol.key, name)
                 checked += 1
     assert checked > 50
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_listed_class_inherits_nothing_that_is_not_listed(package):
+    for symbol, thing in defined(package):
+        if attributes := surface.attributes_of(symbol.key):
+            public = {name for name in dir(thing) if not name.startswith("_")}
+            assert public <= present(attributes, package), symbol.key
 
 
 def test_names_have_their_releases():

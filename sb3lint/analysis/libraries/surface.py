@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import ABCMeta
+
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Lack, MenuCall, RecordRead, Seeding
@@ -50,12 +52,8 @@ class Surface(Library):
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         symbol = _class_of(owner)
-        if (
-            symbol
-            and symbol.attributes
-            and name not in symbol.attributes
-            and not name.startswith("__")
-        ):
+        known = symbol.attributes if symbol else ()
+        if symbol and known and name not in known and not hasattr(ABCMeta, name):
             self._m.emit(Lack(site, owner, symbol, name))
         return None
 

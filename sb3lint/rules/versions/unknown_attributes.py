@@ -7,7 +7,7 @@ from functools import cache
 
 from sb3lint.analysis.events import Access, Lack
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Env, Instance, Model, Space, Value, VecEnv
+from sb3lint.analysis.values import Callback, Env, Instance, Model, Space, Value, VecEnv
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.knowledge import surface, symbols
 from sb3lint.knowledge.algorithms import ALGORITHMS
@@ -39,7 +39,7 @@ def reports(analysis: Analysis) -> Iterator[Report]:
         owner = access.owner
         is_missing = access.found is False and not (access.written or access.holder)
         is_mine = _OF_OTHER_RULES.get(type(owner)) != access.name
-        if is_missing and is_mine and isinstance(owner, Instance):
+        if is_missing and is_mine and isinstance(owner, Callback | Env | Model | VecEnv):
             yield from _judged(analysis, access, _classes(owner))
     for lack in analysis.events(Lack):
         yield from _judged(analysis, lack, [lack.symbol])
