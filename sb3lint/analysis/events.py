@@ -275,6 +275,20 @@ class Interruption(Event):
 
 
 @dataclass(eq=False)
+class Wrap(Event):
+    """A wrapper of SB3's that takes only some observation spaces is put around `inner`."""
+
+    symbol: Symbol
+    arguments: Arguments
+    inner: Value
+    observation_space: Value
+
+    @property
+    def subject(self) -> Value | None:
+        return self.inner
+
+
+@dataclass(eq=False)
 class Handover(Event):
     """An env is given to SB3, which will call its `reset` and `step`."""
 

@@ -80,6 +80,9 @@ CHECKED_SINCE: Mapping[str, Version] = {
     "finite actions": (1, 6, 0),
     "optimize_memory_usage": (1, 6, 0),
     "action_noise": (1, 8, 0),
+    "set_env": (1, 6, 1),
+    "wrapped spaces": (1, 4, 0),
+    "normalized images": (1, 7, 0),
     "squash_output": (2, 2, 1),
 }
 """The first SB3 that rejects each of these."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Call, Handover, PolicyLoad
+from sb3lint.analysis.events import Call, Handover, PolicyLoad, Wrap
 from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import (
     callbacks,
@@ -40,6 +40,11 @@ from sb3lint.knowledge import symbols
 from sb3lint.knowledge.schema import Symbol
 
 _WRAPPED = ("env", "venv")
+_PARTICULAR = (
+    "sb3_contrib.TimeFeatureWrapper",
+    "stable_baselines3.VecFrameStack",
+    "stable_baselines3.VecNormalize",
+)
 
 
 def prepare(m: Machine, instance: Instance) -> None:
@@ -54,6 +59,10 @@ def initialise(
     """Run a library class's constructor on an instance of it, or of a project's subclass."""
     named = arguments.named(symbol.parameters)
     giving.note(m, symbol, named, site, instance)
+    if symbol.key in _PARTICULAR and instance.cls is None:
+        inner = next(filter(None, map(named.get, _WRAPPED)), Unknown())
+        space = spaces.of(m, inner, "observation_space", site)
+        m.emit(Wrap(site, symbol, m.freeze(named), inner, space))
     if isinstance(instance, Env):
         envs.initialise(m, instance, symbol, named, site)
     elif isinstance(instance, VecEnv):

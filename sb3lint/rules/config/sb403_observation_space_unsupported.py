@@ -5,6 +5,9 @@
 A Tuple observation space, a Dict with a Dict or Tuple inside it, a multidimensional MultiDiscrete,
 or a discrete space whose `start` is not 0, in an env that is given to an algorithm.
 
+Also a space that a wrapper refuses. `VecNormalize` and `VecFrameStack` need a Box, or a Dict of
+them, and `TimeFeatureWrapper` a Box of one dimension.
+
 ## What happens
 
 The first two fail at construction:
@@ -54,10 +57,11 @@ from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Space, options
 from sb3lint.rules.base import Report
-from sb3lint.rules.config import settings
+from sb3lint.rules.config import settings, wrapper_needs
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    yield from wrapper_needs.reports(analysis)
     for setup in analysis.events(Setup):
         if setup.model.facts is None or not settings.is_stock(setup.model):
             continue

@@ -4,9 +4,9 @@
 
 Dict observations without a MultiInput policy, a MultiInput policy without Dict observations, and a
 Cnn policy on something that is not an image: three dimensions, `uint8`, from 0 to 255, and at least
-36 by 36 pixels. Float images are accepted with `policy_kwargs=dict(normalize_images=False)`.
-A MultiInput policy gives each such image in its Dict to the same network, so the size holds there
-too.
+36 by 36 pixels. Float images, which `VecNormalize` makes too, are accepted with
+`policy_kwargs=dict(normalize_images=False)`. A MultiInput policy gives each image in its Dict to
+the same network, so the size holds there too.
 
 Where options choose both the policy and the env, the finding is unsure.
 
@@ -59,10 +59,11 @@ import libcst as cst
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import External, Space, string
+from sb3lint.analysis.values import External, Space, VecEnv, string
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.knowledge.history import CHECKED_SINCE
 from sb3lint.knowledge.schema import SpaceFacts
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
@@ -90,7 +91,10 @@ def check(analysis: Analysis) -> Iterator[Report]:
         kinds = {each.observation_space.kind for each in settings.alternatives(analysis, setup)}
         is_paired = len(kinds) > 1 and settings.is_left_to_options(analysis, setup)
         normalizes = extra.truth("normalize_images", True)
-        if found := _mismatch(alias, space.facts, normalizes) or _small_part(space):
+        found = _mismatch(alias, space.facts, normalizes) or _small_part(space)
+        if not found and alias.startswith("Cnn") and normalizes and _is_rescaled(analysis, setup):
+            found = "gets floats from VecNormalize. Set `normalize_images=False`", ""
+        if found:
             problem, prefix = found
             renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
             better = renamed if prefix and renamed in _aliases(setup) else None
@@ -105,6 +109,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 rests_on=[setup.env, entry.value],
                 doubts=doubt_if(is_paired, Doubt.UNRELATED_TESTS),
             )
+
+
+def _is_rescaled(analysis: Analysis, setup: Setup) -> bool:
+    layer = setup.env if isinstance(setup.env, VecEnv) else None
+    layer = layer and layer.layer("VecNormalize")
+    given = layer.arguments if layer and layer.cls is None else None
+    if given is None or not given.lacks("load_path"):
+        return False
+    is_checked = analysis.versions.sb3.version >= CHECKED_SINCE["normalized images"]
+    return is_checked and given.truth("norm_obs", True) is True
 
 
 def _aliases(setup: Setup) -> Mapping[str, str]:

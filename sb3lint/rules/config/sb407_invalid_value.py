@@ -15,6 +15,8 @@ Values known to be wrong, among them:
 - `use_sde` without Box actions, or `squash_output` without `use_sde`, for PPO and A2C;
 - `train_freq` in episodes with several envs;
 - `optimize_memory_usage` without `handle_timeout_termination=False`;
+- a buffer class that does not fit the observations, or `set_env` with another number of envs;
+- a mask, not a function, for `ActionMasker`;
 - numbers in place of arrays for `NormalActionNoise`;
 - a dict of options given to `VecNormalize` by position, where it sets `training`.
 
@@ -61,14 +63,13 @@ set-up may convert it. There is no fix where a choice has to be made.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import libcst as cst
 
 from sb3lint.analysis.domain.configuration import SettingSite
-from sb3lint.analysis.events import Call, Event, Learn, Load, Setup
+from sb3lint.analysis.events import Access, Call, Event, Learn, Load, MethodCall, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import (
     Arguments,
@@ -78,12 +79,12 @@ from sb3lint.analysis.values import (
     External,
     Instance,
     Items,
+    Model,
     Space,
     Unknown,
     Value,
     env_count,
     integer,
-    is_none,
     number,
     string,
 )
@@ -91,39 +92,36 @@ from sb3lint.findings import Fix
 from sb3lint.fixes import keywords as written
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.knowledge.algorithms import NUMERIC
-from sb3lint.knowledge.arguments import (
-    COUNTS,
-    DEVICE_TYPES,
-    INTEGERS,
-    NUMBERS,
-    PLUGGED_IN_DEVICE_TYPES,
-    WORDS,
-)
 from sb3lint.knowledge.history import CHECKED_SINCE
-from sb3lint.knowledge.schema import Version
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
-from sb3lint.rules.wording import algorithm, listed
+from sb3lint.rules.config.argument_kinds import (
+    NUMBER,
+    SCHEDULES,
+    Problem,
+    Replacement,
+    of_kinds,
+    of_layers,
+    of_masker,
+    unquoted,
+)
+from sb3lint.rules.model import budgets
+from sb3lint.rules.wording import algorithm
 
 _TORCH_FUNCTION = re.compile(r"torch(\.nn\.functional)?\.[a-z_]+")
 _TORCH_CLASS = re.compile(r"torch\.nn\.[A-Z]\w*")
 
-_SCHEDULES = ("learning_rate", "clip_range")
-_INTEGER = r"[1-9]\d*|0"
-_NUMBER = r"([1-9]\d*|0|\d*\.\d+)(e-?\d+)?"
+_BUFFERS = ("DictReplayBuffer", "DictRolloutBuffer", "ReplayBuffer", "RolloutBuffer")
 
 _Taker = Setup | Call | Load | Learn
-_Replacement = Callable[[Editor, cst.CSTNode], str]
-
-
-class _Problem(NamedTuple):
-    entry: Entry
-    message: str
-    replacement: _Replacement | None = None
-    since: Version = ()
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    counts_envs = analysis.versions.sb3.version >= CHECKED_SINCE["set_env"]
+    for call in analysis.events(MethodCall) if counts_envs else ():
+        model = call.receiver
+        if call.name == "set_env" and isinstance(model, Model) and budgets.settings(model):
+            yield from _of_set_env(analysis, call)
     events: list[_Taker] = [*analysis.events(Setup), *analysis.events(Call)]
     events += [*analysis.events(Load), *analysis.events(Learn)]
     for event in events:
@@ -138,108 +136,54 @@ def check(analysis: Analysis) -> Iterator[Report]:
             yield Report(at, event, message, "TypeError", fix=fix, rests_on=[entry.value])
 
 
-def _problems(event: _Taker) -> Iterator[_Problem]:
+def _problems(event: _Taker) -> Iterator[Problem]:
     if isinstance(event, Learn | Load):
         if event.model.symbol and event.model.symbol.key in NUMERIC:
             given = event.arguments if isinstance(event, Learn) else event.model.arguments
-            yield from _of_kinds("learn" if isinstance(event, Learn) else "", given or Arguments())
+            yield from of_kinds("learn" if isinstance(event, Learn) else "", given or Arguments())
     elif isinstance(event, Call):
         if event.symbol.role != "algorithm":
-            yield from _of_kinds(event.symbol.key, event.arguments)
+            yield from of_kinds(event.symbol.key, event.arguments)
+        if event.symbol.name == "ActionMasker":
+            yield from of_masker(event.arguments)
         mode = event.arguments.keywords.get("training")
         if mode and event.symbol.name == "VecNormalize" and isinstance(mode.value, Entries):
-            yield _Problem(
+            yield Problem(
                 mode, "This dict sets `training`, not the options in it. Pass it with `**`"
             )
     elif event.model.symbol and event.model.symbol.key in NUMERIC:
-        yield from _of_kinds(event.model.symbol.key, event.arguments)
+        yield from of_kinds(event.model.symbol.key, event.arguments)
         for name, entry in event.arguments.keywords.items():
             yield from _of_type(name, entry)
         yield from _of_activation(event)
-        yield from _of_layers(event)
+        yield from of_layers(event)
+        yield from _of_buffer(event)
         yield from _of_combinations(event)
 
 
-def _of_kinds(key: str, given: Arguments) -> Iterator[_Problem]:
-    """What the tables of parameters say of a symbol's arguments."""
-    for name, entry in given.keywords.items():
-        amount, text = number(entry.value), string(entry.value)
-        is_whole = name in INTEGERS.get(key, ())
-        if is_whole and isinstance(amount, float):
-            yield _Problem(entry, f"`{name}` must be an int, not a float", _as_integer(amount))
-        elif text is not None and (is_whole or name in NUMBERS.get(key, ())):
-            plain = _unquoted if re.fullmatch(_INTEGER if is_whole else _NUMBER, text) else None
-            wanted = "an int" if is_whole else "a number"
-            yield _Problem(entry, f"`{name}` must be {wanted}, not a string", plain)
-        elif kind := _wrong_kind(key, name, entry.value):
-            wanted = "an int" if is_whole else "a number"
-            yield _Problem(entry, f"`{name}` must be {wanted}, not {kind}")
-        elif name == COUNTS.get(key) and _is_no_count(entry.value):
-            yield _Problem(entry, f"`{name}` must be a positive int")
-        elif name == "device" and key in ("", *NUMERIC) and _is_no_device(entry.value):
-            yield _Problem(entry, 'torch knows no such `device`. Use "cuda", "cpu" or "auto"')
-        elif name == "base_noise" and isinstance(entry.value, Const):
-            yield _Problem(entry, "`base_noise` must be an ActionNoise")
-        elif words := WORDS.get((key, name)):
-            items = entry.value.items if isinstance(entry.value, Items) else (entry.value,)
-            if any(string(each) not in (None, "", *words) for each in items):
-                choices = listed([f'"{word}"' for word in words])
-                yield _Problem(entry, f"`{name}` takes only {choices}")
-
-
-def _wrong_kind(key: str, name: str, value: Value) -> str | None:
-    """Of an option's value, only the type may be known."""
-    is_whole = name in INTEGERS.get(key, ())
-    is_number = name in NUMBERS.get(key, ()) or (key in NUMERIC and name in _SCHEDULES)
-    if not isinstance(value.origin, SettingSite):
-        return None
-    if value.python_type == "builtins.str" and (is_whole or is_number):
-        return "a string"
-    return "a float" if value.python_type == "builtins.float" and is_whole else None
-
-
-def _as_integer(amount: float) -> _Replacement | None:
-    return partial(_constant, f"{int(amount):_}") if amount.is_integer() else None
-
-
-def _is_no_count(value: Value) -> bool:
-    if (text := string(value)) is not None:
-        return not text.isdigit()
-    amount = number(value)
-    return is_none(value) or (amount is not None and amount <= 0)
-
-
-def _is_no_device(value: Value) -> bool:
-    text = string(value)
-    if text is None:
-        return is_none(value)
-    kind = re.sub(r":\d+$", "", text)
-    return text != "auto" and kind not in (*DEVICE_TYPES, *PLUGGED_IN_DEVICE_TYPES)
-
-
-def _of_type(name: str, entry: Entry) -> Iterator[_Problem]:
+def _of_type(name: str, entry: Entry) -> Iterator[Problem]:
     value = entry.value
     amount, text = number(value), string(value)
     if name == "policy_kwargs" and text is not None:
-        yield _Problem(entry, "`policy_kwargs` must be a dict, not a string", _unquoted)
+        yield Problem(entry, "`policy_kwargs` must be a dict, not a string", unquoted)
     elif name == "policy_kwargs" and isinstance(value, Items):
-        yield _Problem(entry, f"`policy_kwargs` must be a dict, not a {value.form}")
-    elif name in _SCHEDULES and text is not None:
-        plain = _unquoted if re.fullmatch(_NUMBER, text) else None
-        yield _Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
+        yield Problem(entry, f"`policy_kwargs` must be a dict, not a {value.form}")
+    elif name in SCHEDULES and text is not None:
+        plain = unquoted if re.fullmatch(NUMBER, text) else None
+        yield Problem(entry, f"`{name}` must be a number or a function, not a string", plain)
     elif name == "train_freq" and isinstance(value, Items) and value.form == "list":
-        yield _Problem(entry, "`train_freq` must be an int or a tuple, not a list", _tuple)
+        yield Problem(entry, "`train_freq` must be an int or a tuple, not a list", _tuple)
     elif name == "train_freq" and _unit(value) not in (None, "step", "episode"):
-        yield _Problem(entry, 'The unit of `train_freq` must be "step" or "episode"')
+        yield Problem(entry, 'The unit of `train_freq` must be "step" or "episode"')
     elif name in ("train_freq", "clip_range_vf") and amount is not None and amount <= 0:
-        yield _Problem(entry, f"`{name}` must be positive")
+        yield Problem(entry, f"`{name}` must be positive")
     elif (
         name == "train_freq" and isinstance(value, Items) and string(next(iter(value.items), None))
     ):
-        yield _Problem(entry, "The count in `train_freq` must be an int, not a string")
+        yield Problem(entry, "The count in `train_freq` must be an int, not a string")
     elif name == "action_noise" and _is_scalar_noise(value):
         message = "The noise needs arrays with a value for each action, not numbers"
-        yield _Problem(entry, message, since=CHECKED_SINCE[name])
+        yield Problem(entry, message, since=CHECKED_SINCE[name])
 
 
 def _unit(period: Value | None) -> str | None:
@@ -253,43 +197,56 @@ def _is_scalar_noise(value: Value) -> bool:
     return given is not None and None not in (number(given.get("mean")), number(given.get("sigma")))
 
 
-def _of_activation(setup: Setup) -> Iterator[_Problem]:
+def _of_activation(setup: Setup) -> Iterator[Problem]:
     entry = settings.policy_keywords(setup).keywords.get("activation_fn")
     if entry is None:
         return
     value, message = entry.value, "`activation_fn` must be a class such as `nn.ReLU`, not "
     if string(value) is not None:
-        yield _Problem(entry, message + "a string")
+        yield Problem(entry, message + "a string")
     elif isinstance(value, External) and _TORCH_FUNCTION.fullmatch(value.name):
-        yield _Problem(entry, message + "a function")
+        yield Problem(entry, message + "a function")
     elif isinstance(value, Unknown) and _TORCH_CLASS.fullmatch(value.maker or ""):
-        yield _Problem(entry, message + "an instance", _uncalled)
+        yield Problem(entry, message + "an instance", _uncalled)
 
 
-def _of_layers(setup: Setup) -> Iterator[_Problem]:
-    entry = settings.policy_keywords(setup).keywords.get("net_arch")
-    if entry is None or string(setup.arguments.get("policy")) is None:
-        return
-    heads = entry.value.entries.values() if isinstance(entry.value, Entries) else [entry]
-    for head in heads:
-        sizes = head.value.items if isinstance(head.value, Items) else ()
-        wrong = (s for s in sizes if isinstance(s, Const) and isinstance(s.value, float | str))
-        for size in wrong:
-            fix = _as_integer(size.value) if isinstance(size.value, float) else None
-            yield _Problem(Entry(size, head.site), "A size in `net_arch` must be an int", fix)
+def _of_buffer(setup: Setup) -> Iterator[Problem]:
+    space = setup.observation_space
+    kind = space.facts.kind if isinstance(space, Space) else ""
+    for name in ("rollout_buffer_class", "replay_buffer_class"):
+        cls = setup.arguments.get(name)
+        buffer = cls.symbol.name if isinstance(cls, External) and cls.symbol else ""
+        if buffer in _BUFFERS and kind and buffer.startswith("Dict") != (kind == "Dict"):
+            problem = f"{buffer} cannot hold {kind} observations. Leave it out"
+            yield Problem(setup.arguments.keywords[name], problem)
 
 
-def _of_memory(policy: Arguments) -> Iterator[_Problem]:
+def _of_set_env(analysis: Analysis, call: MethodCall) -> Iterator[Report]:
+    model, given = call.receiver, env_count(call.arguments.first())
+    counts = {env_count(each.env) for each in analysis.events(Setup) if each.model is model}
+    is_changed = any(a.written and a.name == "n_envs" for a in analysis.events(Access))
+    if len(counts) == 1 and given and (own := counts.pop()) and own != given and not is_changed:
+        yield Report(
+            call.site,
+            call,
+            f"set_env() needs as many envs as the model has, {own}, and gets {given}. Save the"
+            " model, and give the env to `load`",
+            raises="AssertionError",
+            rests_on=[call.arguments.first()],
+        )
+
+
+def _of_memory(policy: Arguments) -> Iterator[Problem]:
     if not policy.truth("shared_lstm", False):
         return
     entry = policy.keywords["shared_lstm"]
     if policy.truth("enable_critic_lstm", True):
-        yield _Problem(entry, "`shared_lstm` needs `enable_critic_lstm=False`")
+        yield Problem(entry, "`shared_lstm` needs `enable_critic_lstm=False`")
     elif policy.truth("share_features_extractor", True) is False:
-        yield _Problem(entry, "`shared_lstm` needs `share_features_extractor=True`")
+        yield Problem(entry, "`shared_lstm` needs `share_features_extractor=True`")
 
 
-def _of_combinations(setup: Setup) -> Iterator[_Problem]:
+def _of_combinations(setup: Setup) -> Iterator[Problem]:
     given, model, space = setup.arguments, setup.model, setup.action_space
     count = env_count(setup.env)
     keywords = given.keywords
@@ -300,43 +257,32 @@ def _of_combinations(setup: Setup) -> Iterator[_Problem]:
         for name, is_the_sample in sizes.items():
             if is_the_sample and integer(given.get(name)) == 1:
                 problem = f"{algorithm(model)} cannot normalize advantages over one sample"
-                yield _Problem(keywords[name], f"{problem}. Raise `{name}`")
+                yield Problem(keywords[name], f"{problem}. Raise `{name}`")
     if model.is_a("RecurrentPPO") and string(given.get("policy")):
         yield from _of_memory(settings.policy_keywords(setup))
     if model.is_a("PPO", "A2C"):
         explores, policy = given.truth("use_sde", False), settings.policy_keywords(setup)
         if explores and isinstance(space, Space) and space.facts.kind != "Box":
-            yield _Problem(keywords["use_sde"], "`use_sde` needs a Box action space")
+            yield Problem(keywords["use_sde"], "`use_sde` needs a Box action space")
         if explores is False and policy.truth("squash_output", False):
-            yield _Problem(
+            yield Problem(
                 policy.keywords["squash_output"],
                 "`squash_output` needs `use_sde=True`",
                 since=CHECKED_SINCE["squash_output"],
             )
     if _unit(given.get("train_freq")) == "episode" and (count or 1) > 1:
-        yield _Problem(keywords["train_freq"], "`train_freq` can count episodes only with one env")
+        yield Problem(keywords["train_freq"], "`train_freq` can count episodes only with one env")
     buffer = settings.keywords_in(given, "replay_buffer_kwargs")
     timeouts = buffer.truth("handle_timeout_termination", True) and given.lacks(
         "replay_buffer_class"
     )
     if timeouts and given.truth("optimize_memory_usage", False):
         needed = "`handle_timeout_termination=False` in `replay_buffer_kwargs`"
-        yield _Problem(
+        yield Problem(
             keywords["optimize_memory_usage"],
             f"`optimize_memory_usage` needs {needed}",
             since=CHECKED_SINCE["optimize_memory_usage"],
         )
-
-
-def _constant(text: str, editor: Editor, node: cst.CSTNode) -> str:
-    expect(node, cst.Float)
-    return text
-
-
-def _unquoted(editor: Editor, node: cst.CSTNode) -> str:
-    text = expect(node, cst.SimpleString).raw_value
-    require(re.fullmatch(r"(dict\(|\w+=|True|False|[\d.e\-\[\], )])+", text))
-    return text
 
 
 def _tuple(editor: Editor, node: cst.CSTNode) -> str:
@@ -351,7 +297,7 @@ def _uncalled(editor: Editor, node: cst.CSTNode) -> str:
 
 
 def _fix(
-    node: cst.CSTNode, entry: Entry, event: Event, replacement: _Replacement, editor: Editor
+    node: cst.CSTNode, entry: Entry, event: Event, replacement: Replacement, editor: Editor
 ) -> Fix:
     node = node.value if isinstance(node, cst.Arg | cst.DictElement) else node
     editor.replace(node, replacement(editor, node))

@@ -93,6 +93,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     use,
                     "The model trains under VecNormalize, and this evaluation env has none to"
                     " copy the statistics to. Wrap it in `VecNormalize(..., training=False)`",
+                    raises="AssertionError",
                     evidence=[
                         (
                             use.learning.normalization.layer.origin,
