@@ -42,19 +42,27 @@ def _class_of(value: Value) -> Symbol | None:
     if isinstance(value, Instance):
         return None if value.tracked or value.cls else value.symbol
     symbol = value.symbol if type(value) is External else None
-    return symbol if symbol and symbol.role != "function" else None
+    # An env class often stands in for an env, as a parameter's default.
+    return symbol if symbol and symbol.role not in ("function", "env") else None
 
 
 class Surface(Library):
     def __init__(self, m: Machine) -> None:
         self._m = m
         self._records: dict[Value, Info] = {}
+        self._tested: set[Value] = set()
+        """Plain objects whose class the code has asked about, and so allows for others."""
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         symbol = _class_of(owner)
-        known = symbol.attributes if symbol else ()
+        known = symbol.attributes if symbol and owner not in self._tested else ()
         if symbol and known and name not in known and not hasattr(ABCMeta, name):
             self._m.emit(Lack(site, owner, symbol, name))
+        return None
+
+    def is_instance(self, value: Value, cls: External) -> bool | None:
+        if isinstance(value, Instance):
+            self._tested.add(value)
         return None
 
     def has_attribute(self, value: Value, name: str) -> bool | None:

@@ -4,7 +4,7 @@
 
 - A callback that is built before a `learn` and given to none. One that leaves the function, or that
   the code drives by hand, is left alone. The finding is sure if the program goes on to read the
-  callback's results or its file.
+  callback's results, or to look for its files.
 - An `eval_freq` or `save_freq` beyond the whole run, when a later line loads the callback's file.
   The frequency counts calls of the VecEnv's `step`: the timesteps over the number of envs, rounded
   up to whole rollouts, and summed over each `learn`.
@@ -51,6 +51,8 @@ model = PPO.load("best/best_model")
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import dropwhile
+from pathlib import PurePosixPath
 
 import libcst as cst
 
@@ -64,8 +66,11 @@ from sb3lint.rules import variables
 from sb3lint.rules.base import Report
 from sb3lint.rules.model import budgets
 from sb3lint.rules.wording import place
+from sb3lint.sources.walk import walk
 
 _DEFAULT_EVAL_FREQ = 10_000
+_FOLDERS = ("best_model_save_path", "log_path", "save_path")
+_READING = ("exists", "glob", "isdir", "isfile", "iterdir", "listdir")
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -94,6 +99,7 @@ def _never_given(analysis: Analysis, callback: Callback, made: Event) -> Iterato
     if learn is None or results is None:
         return
     load = _load_of_its_file(analysis, callback, learn)
+    results += _mentions_of_its_folder(callback, learn)
     needed = load.site if load else next(map(made.site.at, results), None)
     yield Report(
         made.site,
@@ -132,6 +138,30 @@ def _is_idle_list(analysis: Analysis, listing: Site) -> bool:
     call = listing.document.parent(argument) if isinstance(argument, cst.Arg) else None
     is_wrapped = call and any(c.symbol.name == "CallbackList" for c in analysis.at(call, Call))
     return variables.reads(analysis, listing.at(call) if call and is_wrapped else listing) == []
+
+
+def _mentions_of_its_folder(callback: Callback, learn: Learn) -> Iterator[cst.CSTNode]:
+    """Where the code looks into the folder that it writes to, after training."""
+    made = callback.origin
+    keywords = callback.arguments.keywords if callback.arguments else {}
+    given = [keywords[name].site.node for name in _FOLDERS if name in keywords]
+    folders = [each.value for each in given if isinstance(each, cst.Arg)]
+    call = next(site.node for site in learn.site.stack() if site.frame is made.frame)
+    scope = syntax.enclosing(made.document, made.node, cst.FunctionDef)
+    inside = set(walk(call))
+    for node in dropwhile(lambda each: each is not call, syntax.nodes_of(made.document, scope)):
+        if node not in inside and any(_names_folder(node, folder) for folder in folders):
+            calls = (c for c in syntax.ancestors(made.document, node) if isinstance(c, cst.Call))
+            if any(
+                getattr(getattr(c.func, "attr", c.func), "value", "") in _READING for c in calls
+            ):
+                yield node
+
+
+def _names_folder(node: cst.CSTNode, folder: cst.BaseExpression) -> bool:
+    if isinstance(folder, cst.SimpleString) and isinstance(node, cst.SimpleString):
+        return PurePosixPath(node.raw_value).is_relative_to(folder.raw_value)
+    return isinstance(folder, cst.Name) and node.deep_equals(folder)
 
 
 def _load_of_its_file(analysis: Analysis, callback: Callback, learn: Learn) -> Load | None:

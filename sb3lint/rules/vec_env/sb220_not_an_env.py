@@ -60,6 +60,7 @@ from sb3lint.analysis.values import (
     Value,
     string,
 )
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.knowledge.surface import SB3_PACKAGES
 from sb3lint.rules.base import Report
 from sb3lint.rules.versions import offered
@@ -72,6 +73,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         (each, each.value) for each in analysis.events(Given) if _is_checked(analysis, each)
     ]
     handed += [(each, each.product) for each in analysis.events(Factory)]
+    is_pasted = Doubt.UNIMPORTED in analysis.doubts
     for event, value in handed:
         if value is None or event.symbol.package not in SB3_PACKAGES:
             continue
@@ -83,7 +85,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 raises="ValueError",
                 evidence=[(value.origin, "it is made here")],
                 basis=(event.argument.node, value) if isinstance(event, Given) else None,
-                doubts=offered.fork_doubts(analysis, event.symbol.key),
+                doubts=offered.fork_doubts(analysis, event.symbol.key)
+                # SB3 1.x and Baselines have the same names, and take any object.
+                | doubt_if(is_pasted and isinstance(value, Instance), Doubt.VERSION),
             )
 
 

@@ -10,8 +10,9 @@
 
 The message says where the name lives, or which name is near. Left alone: attributes that any file
 of the project assigns, the project's own subclasses, and a release newer than sb3lint's tables.
-Under a fork, or a copy of the library in the project, the finding is unsure. SB701 and SB702 report
-the removals that have a known successor.
+The finding is unsure if the project installs a fork, holds a copy of the library, or imports
+several names that exist nowhere, as code written against a private fork does. SB701 and SB702
+report the removals that have a known successor.
 
 ## What happens
 

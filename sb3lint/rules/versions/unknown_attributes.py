@@ -39,6 +39,8 @@ def reports(analysis: Analysis) -> Iterator[Report]:
         owner = access.owner
         is_missing = access.found is False and not (access.written or access.holder)
         is_mine = _OF_OTHER_RULES.get(type(owner)) != access.name
+        # A model of no one algorithm has whatever any of them has.
+        is_mine &= not isinstance(owner, Model) or owner.facts is not None
         if is_missing and is_mine and isinstance(owner, Callback | Env | Model | VecEnv):
             yield from _judged(analysis, access, _classes(owner))
     for lack in analysis.events(Lack):
