@@ -25,7 +25,6 @@ from sb3lint.analysis.values import (
     Env,
     Episode,
     Function,
-    Info,
     Instance,
     Model,
     Normalization,
@@ -115,16 +114,23 @@ class Seeding(Event):
 
 @dataclass(eq=False)
 class RecordRead(Event):
-    """`info["episode"][key]`."""
+    """`info["episode"][key]`, or the same of an item of a model's `ep_info_buffer`."""
 
-    info: Info
+    env: Value
     key: str
     must_exist: bool
     """False for `get`."""
 
     @property
     def subject(self) -> Value | None:
-        return self.info
+        return self.env
+
+
+@dataclass(eq=False)
+class Objective(Event):
+    """A function is given to an Optuna study that wants one number of it."""
+
+    function: Function
 
 
 @dataclass(eq=False)
@@ -294,6 +300,8 @@ class Handover(Event):
 
     env: Env
     symbol: Symbol
+    action_space: Value | None = None
+    """For `check_env`."""
 
     @property
     def subject(self) -> Value | None:

@@ -60,6 +60,9 @@ ENV_CLASSES: Mapping[str, EnvFacts] = {
 }
 """As built with default arguments, and without the time limit that `make` adds."""
 
+SIZE_KEYWORDS = frozenset({"desc", "map_name", "n_bits"})
+"""Of the keywords that change a space, those that leave its kind as it is."""
+
 _ATARI_GAMES = """
     Adventure AirRaid Alien Amidar Assault Asterix Asteroids Atlantis BankHeist BattleZone BeamRider
     Berzerk Bowling Boxing Breakout Carnival Centipede ChopperCommand CrazyClimber Defender

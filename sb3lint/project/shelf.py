@@ -44,7 +44,6 @@ class Shelf:
         self.floor = sys.getallocatedblocks()
 
 
-
 def collect_rarely() -> None:
     """For a process of our own: its objects live until a shelf is cleared, which collects them."""
     gc.set_threshold(_ROOM * 2)

@@ -131,7 +131,7 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
     elif name == "check_env":
         for env in options(first):
             if isinstance(env, Env):
-                m.emit(Handover(site, env, symbol))
+                m.emit(Handover(site, env, symbol, spaces.of(m, env, "action_space", site)))
                 episodes.forget(m, env)
         return NONE
     elif name in ("unwrap_vec_normalize", "unwrap_vec_wrapper"):

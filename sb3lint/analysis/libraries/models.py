@@ -47,6 +47,7 @@ from sb3lint.analysis.values import (
     Value,
     VecEnv,
     boolean,
+    env_count,
     is_absent,
     is_none,
     options,
@@ -188,6 +189,9 @@ def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site
     if name == "set_env":
         giving.note(m, model.symbol, arguments.named(("env",)), site)
         env = vectorized(m, model.symbol, arguments.first() or Unknown(), site, monitor=True)
+        counts = {env_count(env), env_count(env_of(m, model))}
+        if len(counts - {None}) > 1 and not model.loaded:
+            m.raises("AssertionError")
         m.store.set(model, "env", env)
         _meet(m, model, "set_env", env, site)
     elif name == "save":

@@ -34,6 +34,7 @@ from sb3lint.analysis.values import (
     is_absent,
     number,
 )
+from sb3lint.knowledge.envs import SIZE_KEYWORDS
 from sb3lint.knowledge.schema import SpaceFacts, Symbol
 
 NAMES = ("observation_space", "action_space")
@@ -144,10 +145,10 @@ def stock(env: Env, name: str) -> Space | None:
     given = env.arguments or Arguments(open=True)
     if facts is None or env.facts is None:
         return None
-    changed = env.facts.space_keywords and (
-        given.open or any(key in given.keywords for key in env.facts.space_keywords)
-    )
-    return None if changed else Space.described(facts, env.package)
+    changed = {key for key in env.facts.space_keywords if not given.lacks(key)}
+    if not changed <= SIZE_KEYWORDS:
+        return None
+    return Space.described(SpaceFacts(facts.kind) if changed else facts, env.package)
 
 
 def _clips_anything(m: Machine, wrapper: Env | VecEnv) -> bool:

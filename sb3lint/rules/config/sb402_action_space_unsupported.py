@@ -48,7 +48,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from sb3lint.analysis.events import Setup
+from sb3lint.analysis.events import Handover, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Space, VecEnv, options
 from sb3lint.doubts import Doubt, doubt_if
@@ -60,6 +60,18 @@ from sb3lint.rules.wording import algorithm, listed
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
+    yield from _of_models(analysis)
+    for checked in analysis.events(Handover):
+        box = checked.action_space
+        is_box = isinstance(box, Space) and box.facts.kind == "Box"
+        if isinstance(box, Space) and is_box and checked.symbol.package == "stable_baselines3":
+            problem = _never_works(box.facts, analysis.versions.sb3.version)
+            if problem and not checked.env.layer("ClipAction"):
+                at = box.origin or checked.site
+                yield Report(at, checked, f"SB3 cannot act in {problem}", "AssertionError")
+
+
+def _of_models(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         facts, name = setup.model.facts, algorithm(setup.model)
         if facts is None or not settings.is_stock(setup.model):

@@ -59,7 +59,7 @@ import libcst as cst
 from sb3lint.analysis.events import Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import External, Space, VecEnv, string
+from sb3lint.analysis.values import External, Space, Value, VecEnv, string
 from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
@@ -69,6 +69,7 @@ from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
 
 _SMALLEST_IMAGE = 36
+_RESCALED = "gets floats from VecNormalize. Set `normalize_images=False`"
 _TOO_SMALL = f"needs images of at least {_SMALLEST_IMAGE} by {_SMALLEST_IMAGE} pixels"
 
 
@@ -76,7 +77,13 @@ def check(analysis: Analysis) -> Iterator[Report]:
     for setup in analysis.events(Setup):
         entry, space = setup.arguments.keywords.get("policy"), setup.observation_space
         alias = _alias(setup)
-        if entry is None or alias is None or not isinstance(space, Space):
+        if entry is None or alias is None:
+            continue
+        if not isinstance(space, Space):
+            # It is no image, or VecNormalize makes it none, whatever it was.
+            if alias.startswith("Cnn") and _is_rescaled(analysis, setup):
+                message = f'"{alias}" {_RESCALED}'
+                yield Report(entry.site, setup, message, "AssertionError", rests_on=[setup.env])
             continue
         extra = settings.policy_keywords(setup)
         is_dict = space.facts.kind == "Dict"
@@ -92,8 +99,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
         is_paired = len(kinds) > 1 and settings.is_left_to_options(analysis, setup)
         normalizes = extra.truth("normalize_images", True)
         found = _mismatch(alias, space.facts, normalizes) or _small_part(space)
-        if not found and alias.startswith("Cnn") and normalizes and _is_rescaled(analysis, setup):
-            found = "gets floats from VecNormalize. Set `normalize_images=False`", ""
+        if not found and alias.startswith("Cnn") and _is_rescaled(analysis, setup):
+            found = _RESCALED, ""
         if found:
             problem, prefix = found
             renamed = re.sub(r"^(Mlp|Cnn|MultiInput)", prefix, alias)
@@ -115,10 +122,16 @@ def _is_rescaled(analysis: Analysis, setup: Setup) -> bool:
     layer = setup.env if isinstance(setup.env, VecEnv) else None
     layer = layer and layer.layer("VecNormalize")
     given = layer.arguments if layer and layer.cls is None else None
-    if given is None or not given.lacks("load_path"):
+    if given is None or not given.lacks("load_path") or not _is_stock(setup.env):
         return False
     is_checked = analysis.versions.sb3.version >= CHECKED_SINCE["normalized images"]
-    return is_checked and given.truth("norm_obs", True) is True
+    extra = settings.policy_keywords(setup)
+    wants_bytes = extra.truth("normalize_images", True) and extra.lacks("features_extractor_class")
+    return bool(is_checked and wants_bytes and given.truth("norm_obs", True))
+
+
+def _is_stock(env: Value) -> bool:
+    return isinstance(env, VecEnv) and not any(each.cls for each in env.layers)
 
 
 def _aliases(setup: Setup) -> Mapping[str, str]:

@@ -3,9 +3,10 @@
 ## What it finds
 
 - The pair that `evaluate_policy` returns, used as one number: compared, computed with, formatted,
-  rounded or averaged.
-- A key that Monitor's `info["episode"]` never has. Its keys are `"r"`, `"l"` and `"t"`. A key that
-  the project names in `info_keywords`, or stores anywhere, is left alone.
+  rounded, averaged, or returned to an Optuna study that has one direction.
+- A key that Monitor's `info["episode"]` never has, there or in the model's `ep_info_buffer`. Its
+  keys are `"r"`, `"l"` and `"t"`. A key that the project names in `info_keywords`, or stores
+  anywhere, is left alone.
 
 ## What happens
 
@@ -61,7 +62,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import RecordRead, Unpack, Use
+from sb3lint.analysis.events import Call, Objective, RecordRead, Unpack, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Instance, Items, Scores, Value, VecEnv, is_absent, string
 from sb3lint.doubts import Doubt, doubt_if
@@ -88,12 +89,29 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 fix=partial(_take_first, analysis, scores),
                 basis=(scores.origin.node, scores),
             )
+    yield from _of_objectives(analysis)
     for unpack in analysis.events(Unpack):
         if isinstance(scores := unpack.value, Scores) and unpack.count != 2 and not unpack.starred:
             message = f"evaluate_policy() returns {_pair(scores)}, not {unpack.count} values"
             yield Report(unpack.site, unpack, message, raises="ValueError")
     for read in analysis.events(RecordRead):
         yield from _of_record(analysis, read)
+
+
+def _of_objectives(analysis: Analysis) -> Iterator[Report]:
+    studies = {each.function.node: each for each in analysis.events(Objective)}
+    for call in analysis.events(Call) if studies else ():
+        scores = call.result
+        for frame in (site.frame for site in call.site.stack()):
+            study = studies.get(frame.function.node) if frame.function else None
+            if study and isinstance(scores, Scores) and any(v is scores for _, v in frame.returns):
+                yield Report(
+                    call.site,
+                    call,
+                    f"evaluate_policy() returns {_pair(scores)}, and the study"
+                    f" ({place(analysis, study.site)}) wants one number, so every trial fails",
+                    fix=partial(_take_first, analysis, scores),
+                )
 
 
 def _pair(scores: Scores) -> str:
@@ -117,7 +135,7 @@ def _take_first(analysis: Analysis, scores: Scores, editor: Editor) -> Fix:
 def _of_record(analysis: Analysis, read: RecordRead) -> Iterator[Report]:
     if read.key in _KEYS:
         return
-    layers = _layers(read.info.turn.env)
+    layers = _layers(read.env)
     recorders = [each for each in layers if each.is_a(*_RECORDERS)]
     if not recorders or not all(map(_adds_only_known_keys, recorders)):
         return

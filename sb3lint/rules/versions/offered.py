@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from sb3lint.analysis.run import Analysis
-from sb3lint.doubts import Doubt, Doubts, doubt_if
+from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
 from sb3lint.knowledge import surface
 from sb3lint.knowledge.history import NEWEST, RELEASES
 from sb3lint.knowledge.sb2 import SB2_NAMES
@@ -55,19 +55,23 @@ def absence(analysis: Analysis, dotted: str, releases: surface.Releases) -> str 
 
 
 def fork_doubts(analysis: Analysis, dotted: str) -> Doubts:
-    """The project installs a fork of the library, holds a copy of it, or is written against one."""
+    """The project installs a fork of the library, or holds a copy of it."""
+    package, project = dotted.partition(".")[0], analysis.project
+    paths = (analysis.document.path.absolute(), *project.files_mentioning(package))
+    inside = len(project.root.parts) - 1
+    has_copy = any(package in path.parts[inside:-1] for path in paths)
+    return doubt_if(has_copy or _resolved(analysis, dotted).is_fork, Doubt.STOCK_LIBRARY)
+
+
+def private_fork_doubts(analysis: Analysis, dotted: str) -> Doubts:
+    """For a name that exists nowhere. One such import is a slip; code with several has run."""
     package = dotted.partition(".")[0]
-    if (fork_doubts, package) not in analysis.notes:
-        project = analysis.project
-        documents = (analysis.document, *project.documents_mentioning(package))
-        inside = len(project.root.parts) - 1
-        has_copy = any(package in each.path.absolute().parts[inside:-1] for each in documents)
-        imported = {name for each in documents for name in imported_names(each.code)}
-        # One name that exists nowhere is a slip. Code that imports several has run on something.
-        strangers = {_stranger(name) for name in imported if name.startswith(f"{package}.")}
-        is_fork = has_copy or len(strangers - {None}) > 1 or _resolved(analysis, dotted).is_fork
-        analysis.notes[fork_doubts, package] = is_fork
-    return doubt_if(analysis.notes[fork_doubts, package], Doubt.STOCK_LIBRARY)
+    if _resolved(analysis, dotted).declared:
+        return NO_DOUBTS
+    documents = (analysis.document, *analysis.project.documents_mentioning(package))
+    imported = {name for each in documents for name in imported_names(each.code)}
+    strangers = {_stranger(name) for name in imported if name.startswith(f"{package}.")}
+    return doubt_if(len(strangers - {None}) > 1, Doubt.STOCK_LIBRARY)
 
 
 def _stranger(dotted: str) -> str | None:
@@ -77,7 +81,7 @@ def _stranger(dotted: str) -> str | None:
         if (names := surface.names_in(module)) is None or name == "*" or name.startswith("__"):
             return None
         if name not in names:
-            return None if parts[-1] in _all_names() else f"{module}.{name}"
+            return None if parts[-1].lower() in _all_names() else f"{module}.{name}"
         module = f"{module}.{name}"
     return None
 
@@ -85,8 +89,8 @@ def _stranger(dotted: str) -> str | None:
 @cache
 def _all_names() -> frozenset[str]:
     modules = (*surface.modules_of("stable_baselines3"), *surface.modules_of("gymnasium"))
-    own = frozenset(name for module in modules for name in surface.names_in(module) or ())
-    return own.union(name.rpartition(".")[2] for name in SB2_NAMES)
+    own = (name for module in modules for name in surface.names_in(module) or ())
+    return frozenset(name.rpartition(".")[2].lower() for name in (*own, *SB2_NAMES))
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:

@@ -57,12 +57,18 @@ def _classes(owner: Instance) -> list[Symbol | None]:
     """The library classes that answer for it, the one to name first."""
     found = [layer.symbol for layer in _layers(owner)]
     if isinstance(owner, Env):
-        found.reverse()
+        found = [each and _gymnasium_base(each) for each in reversed(found)]
         if any(layer.made for layer in owner.layers):
             found += [symbols.by_key(f"gymnasium.{name}") for name in ADDED_BY_MAKE]
     elif isinstance(owner, VecEnv):
         found.append(symbols.by_key(_ADDED_BY_A_MODEL))
     return found
+
+
+def _gymnasium_base(symbol: Symbol) -> Symbol | None:
+    """What SB3's wrappers and envs inherit goes by Gymnasium's releases."""
+    keys = (key for key in (symbol.key, *symbol.bases) if key.startswith("gymnasium."))
+    return symbols.by_key(next(keys, ""))
 
 
 def _judged(
@@ -81,10 +87,14 @@ def _judged(
     if (is_own and not (others and isinstance(owner, Env | Model))) or _is_set(analysis, event):
         return
     title = _title(owner, known[0])
+    doubts = offered.fork_doubts(analysis, known[0].key)
     if when := next(filter(None, answers), None):
         message = f"{title}'s `{name}` {when}"
+    elif hint := _hint(analysis, known, name, others):
+        message = f"{title} has no `{name}`{hint}"
     else:
-        message = f"{title} has no `{name}`{_hint(analysis, known, name, others)}"
+        message = f"{title} has no `{name}`"
+        doubts |= offered.private_fork_doubts(analysis, known[0].key)
     # Code that serves several classes tells them apart by tests that may not be readable.
     is_tested = event.last_test > getattr(owner, "serial", 0)
     yield Report(
@@ -95,8 +105,7 @@ def _judged(
         subject=owner if isinstance(owner, Instance) and owner.tracked else None,
         basis=(event.site.node, owner),
         evidence=[(owner.origin, "the space is made here")] if isinstance(owner, Space) else (),
-        doubts=offered.fork_doubts(analysis, known[0].key)
-        | doubt_if(others and is_tested, Doubt.UNRELATED_TESTS),
+        doubts=doubts | doubt_if(others and is_tested, Doubt.UNRELATED_TESTS),
     )
 
 

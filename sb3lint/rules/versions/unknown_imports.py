@@ -45,13 +45,16 @@ def reports(analysis: Analysis) -> Iterator[Report]:
         homes = {each.name: _home(analysis, each.name) for each in events}
         # An attribute can only be followed to a package that is imported already.
         stays = (homes[event.name] or "").partition(".")[0] == gap.module.partition(".")[0]
+        doubts = offered.fork_doubts(analysis, gap.module)
+        if not (homes[event.name] or gap.when):
+            doubts |= offered.private_fork_doubts(analysis, gap.module)
         yield Report(
             event.site.at(node) if gap.is_module else event.site,
             event,
             _message(analysis, gap, homes[event.name]),
             raises="ImportError" if statement else "AttributeError",
             fix=partial(_fix, node, homes) if statement or stays else None,
-            doubts=offered.fork_doubts(analysis, gap.module),
+            doubts=doubts,
         )
 
 
