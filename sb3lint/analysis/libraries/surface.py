@@ -24,7 +24,6 @@ from sb3lint.analysis.values import (
     Space,
     Unknown,
     Value,
-    integer,
     options,
     string,
     unknown_about,
