@@ -67,6 +67,7 @@ _PLAIN_RESULTS = cst.BaseNumber | cst.BaseString | cst.Comparison
 _MAX_FOREIGN_WORK = 2500
 """After so many statements of other files, only calls that are given an env or a model, and
 short functions that this file calls itself, are followed there."""
+_MAX_REPEATS = 2
 _CHEAP = 12
 _CHEAP_CONSTRUCTOR = 60
 _SMALL_MODULE = 3000
@@ -157,6 +158,8 @@ def is_worth_following(
         return bool(changes_it) or _needs(m, _names(function), function.closure, given, host)
     is_spent = is_foreign and m.foreign_work > _MAX_FOREIGN_WORK
     is_near = site.frame.module is m.main
+    if is_foreign and not is_near and _is_a_repeat(m, function, given, site):
+        return False
     if (is_near or not is_spent) and _is_cheap_and_telling(m, function, arguments, receiver, site):
         return True
     if is_spent and not any(each.tracked for each in (given if is_near else given[:-1])):
@@ -173,6 +176,22 @@ def is_worth_following(
     if is_foreign and _stands_alone(m, function, arguments, receiver):
         return False
     return host in given or is_relevant(m, function, receiver)
+
+
+def _is_a_repeat(m: Machine, function: Function, given: Sequence[Value], site: Site) -> bool:
+    """Within one call into another file, it has run often enough, given no env or model."""
+    *arguments, receiver = given
+    is_simulation = not receiver.tracked or (isinstance(receiver, Env) and not receiver.is_wrapper)
+    if not is_simulation or any(each.tracked for each in arguments):
+        return False
+    if syntax.cost(function.origin.document, function.node) <= _CHEAP:
+        return False
+    first = site.frame
+    while first.caller is not None and first.caller.frame.module is not m.main:
+        first = first.caller.frame
+    runs: int = m.memo.get((first, function), 0)
+    m.memo[first, function] = runs + 1
+    return runs >= _MAX_REPEATS
 
 
 def _host(frame: Frame) -> tuple[Env | None, int]:
