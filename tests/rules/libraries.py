@@ -36,11 +36,11 @@ class Outcome:
 
     @property
     def symptom(self) -> symptoms.Symptom | None:
-        """None for a silent mistake, which only the program's own `assert` shows."""
+        """None for a silent mistake, which only the program's own `assert` or `raise` shows."""
         crash = tracebacks.read(self.output)[0]
         last = crash.frames[-1]
-        is_probe = last.module is None and last.code.startswith("assert ")
-        return None if is_probe and crash.error == "AssertionError" else symptoms.of(crash)
+        is_own = crash.error == "AssertionError" or last.code.startswith("raise ")
+        return None if is_own and last.module is None else symptoms.of(crash)
 
 
 @contextmanager

@@ -185,7 +185,13 @@ def test_hover(editor):
         "obs = vec.reset()\nsize = 3\n",
     )
     said = editor.hover("a.py", "vec.reset")
-    for words in ("`vec`: a VecEnv", "VecNormalize > DummyVecEnv", "4 envs", "line 3"):
+    for words in (
+        "`vec`: a VecEnv",
+        "VecNormalize > DummyVecEnv",
+        "4 envs",
+        "Discrete(2)",
+        "line 3",
+    ):
         assert words in said
     assert editor.hover("a.py", "vec =") == editor.hover("a.py", "reset") == said
     assert "a batch of observations" in editor.hover("a.py", "obs =")
