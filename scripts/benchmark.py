@@ -260,7 +260,10 @@ def slowest(bench: Bench) -> Rows:
 
 
 def changed_since(bench: Bench) -> Rows:
-    tree = inputs.generate(bench.scratch / "history", scripts=600, lines=20)
+    tree = inputs.generate(bench.scratch / "history", scripts=600, lines=30)
+    for path in tree.glob("train_*.py"):  # without findings, there is nothing to compare
+        with path.open("a") as file:
+            file.write('    obs, reward, done, info = gym.make("CartPole-v1").step(0)\n')
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
     for command in (("init", "-q"), ("add", "--all"), (*identity, "commit", "-qm", "Start")):
         subprocess.run(["git", *command], cwd=tree, check=True)
@@ -270,9 +273,9 @@ def changed_since(bench: Bench) -> Rows:
     for work in ("unchanged", "one of them edited"):
         plain()
         times = (usage.cpu for usage in bench.race(since, plain, at_least=3))
-        work = f"`--changed-since` on 600 generated scripts, {work}"
+        work = f"`--changed-since` on 600 scripts with a finding each, {work}"
         yield from _at_most(work, 3, "a plain rerun's CPU time", *times)
-        with min(tree.rglob("*.py")).open("a") as file:
+        with (tree / "train_0.py").open("a") as file:
             file.write("print()\n")
 
 
