@@ -94,6 +94,8 @@ def _lacking(earlier: Earlier, today: Result, runner: Runner, found: Discovered)
         same = {matching.place(each) for each in known if each.path not in edited}
         same.intersection_update(map(matching.place, findings))
         findings = [each for each in findings if matching.place(each) not in same]
+        if not findings:
+            return []
         places = matching.places([each for each in known if matching.place(each) not in same])
         keys = [_key(each.path, each, old_runner.document) for each in places]
         new, _ = matching.unmatched_findings(

@@ -38,10 +38,9 @@ class Importers:
 
     def _importing(self, path: str) -> Iterator[str]:
         stem = os.path.splitext(path)[0].removesuffix(os.sep + "__init__")
-        name = os.path.basename(stem)
+        name, inside = os.path.basename(stem), stem + os.sep
         for other, code in self._code.items():
-            is_inside = other.startswith(stem + os.sep)
-            if other == path or not (name in code or is_inside):
+            if not (name in code or inside in other) or other == path:
                 continue
             runs_it = os.path.basename(path) in code and _RUNS_A_FILE.search(code)
             if runs_it or (path.endswith(".py") and self._imports(other, stem)):

@@ -34,7 +34,7 @@ class Index:
             names = (name for name, is_folder in disk.listing(root).items() if not is_folder)
             files = {os.path.join(root, name) for name in names if name.endswith(SUFFIXES)}
         else:
-            files = {str(path) for path in source_files(Path(root))}
+            files = set(map(str, self._on_disk))
             files.update(p for p in disk.overlay if p.endswith(SUFFIXES) and is_within(p, root))
             files.difference_update(p for p, data in disk.overlay.items() if data is None)
         if len(files) > _MAX_FILES:
@@ -78,7 +78,13 @@ class Index:
 
     @cached_property
     def _ignored(self) -> list[str]:
-        return list(map(str, ignored_source_files(Path(self._root)))) if self._is_walked else []
+        if not self._is_walked:
+            return []
+        return list(map(str, ignored_source_files(Path(self._root), self._on_disk)))
+
+    @cached_property
+    def _on_disk(self) -> list[Path]:
+        return source_files(Path(self._root))
 
     @cached_property
     def _importers(self) -> Importers:

@@ -91,14 +91,15 @@ def source_files(root: Path) -> list[Path]:
     return _distinct([], list(Search(nested=True).files(Path(os.path.abspath(root)))))
 
 
-def ignored_source_files(root: Path) -> list[Path]:
+def ignored_source_files(root: Path, checked: list[Path] | None = None) -> list[Path]:
     """The scripts and notebooks under `root` that `source_files` leaves out as Git ignores them.
 
     None is in an environment, a tool's folder or another repository. The search is bounded, and
-    takes shallow folders first.
+    takes shallow folders first. `checked` is the result of `source_files`, if that is at hand.
     """
     root = Path(os.path.abspath(root))
-    checked = source_files(root)
+    checked = source_files(root) if checked is None else checked
+    known = set(map(str, checked))
     found: list[Path] = []
     pending = deque([root])
     room = _MAX_SEARCHED_ENTRIES
@@ -117,10 +118,12 @@ def ignored_source_files(root: Path) -> list[Path]:
             continue
         for name, entry in sorted(entries.items()):
             if not entry.is_dir(follow_symlinks=False):
-                found += [folder / name] if _is_source(entry.path) else []
+                found += (
+                    [folder / name] if entry.path not in known and _is_source(entry.path) else []
+                )
             elif name not in EXCLUDED_FOLDERS:
                 pending.append(folder / name)
-    return sorted(set(_distinct(checked, found)).difference(checked))
+    return sorted(set(_distinct(checked, found)).difference(checked)) if found else []
 
 
 def is_force_excluded(path: Path, is_excluded: Callable[[Path], bool]) -> bool:
@@ -160,11 +163,11 @@ def _distinct(named: list[Path], found: list[Path]) -> list[Path]:
     real_folder = cache(os.path.realpath)
     chosen: dict[str, Path] = {}
     for group in (named, found):
-        for is_link, path in sorted((os.path.islink(path), path) for path in group):
+        for is_link, _, path in sorted((os.path.islink(p), p.parts, p) for p in group):
             real = (
                 os.path.realpath(path)
                 if is_link
                 else os.path.join(real_folder(os.path.dirname(path)), path.name)
             )
             chosen.setdefault(real, path)
-    return sorted(chosen.values())
+    return sorted(chosen.values(), key=lambda path: path.parts)
