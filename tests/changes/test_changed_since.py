@@ -226,7 +226,7 @@ def test_a_notebook_under_an_output_stripping_filter_can_be_renamed(repo, staged
     git(repo, "config", "filter.strip.clean", "grep -v epoch")
     log = "".join(f'"epoch {n}\\n",\n' for n in range(200))
     output = f'"outputs": [{{"output_type": "stream", "name": "stdout", "text": [\n{log}""]}}]'
-    text = notebook(FAULTY).replace('"outputs": []', output)
+    text = notebook("train()", FAULTY).replace('"outputs": []', output, 1)
     commit(repo, {".gitattributes": "*.ipynb filter=strip\n", "a.ipynb": text})
     (repo / "a.ipynb").rename(repo / "b.ipynb")
     if staged:
