@@ -106,6 +106,7 @@ class Machine(ABC):
         self.objects_bound = 0
         self.masked = 0
         """In code that a switch turns off: envs and models older than this are unknown."""
+        self.masked_reads = 0
         self.tested: list[Unknown] = []
         self.draws: list[Site] = []
 

@@ -33,6 +33,8 @@ class Setting:
     alternatives: Sequence[str] = ()
     """`words` for each of those."""
     has_default: bool = True
+    is_switch: bool = False
+    """It is a constant in the code, so whoever flips it may well edit other lines too."""
 
 
 class SettingSite(Site):

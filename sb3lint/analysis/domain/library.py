@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Instance
-from sb3lint.analysis.domain.core import Condition, Guards, Value
+from sb3lint.analysis.domain.core import Condition, Const, Guards, Value
 from sb3lint.analysis.domain.events import Event
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.knowledge.schema import Symbol
@@ -34,6 +34,9 @@ class Library:
 
     def parameters(self, function: Function) -> Arguments | None:
         """What the library gives to a function that only it calls."""
+
+    def switch(self, name: str, value: Const, site: Site) -> Value | None:
+        """What a constant of the checked file holds, if people flip it by hand."""
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         """`owner.name`."""

@@ -74,6 +74,7 @@ def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, si
     if scope.serial < m.detached and (other := m.libraries.outer_variable(value, site)):
         return other
     if m.masked and any(_age(option) < m.masked for option in options(value) if option.tracked):
+        m.masked_reads += 1
         return Unknown("was made for the other setting of a switch", value.origin)
     if isinstance(value, Const) and (scope.parent is None or scope.captured):
         keyword = "global" if scope.parent is None else "nonlocal"
@@ -104,6 +105,8 @@ def _unbound(m: Machine, name: str, site: Site) -> Value:
 def bind(m: Machine, name: str, value: Value, site: Site) -> None:
     scope = m.context.scope
     scope = scope.redirects.get(name, scope)
+    if scope is m.main.scope and type(value) is Const and m.configuration.is_applied:
+        value = m.libraries.switch(name, value, site) or value
     m.store.set(scope, name, value)
     if value.tracked:
         for option in options(value):

@@ -1,6 +1,7 @@
-"""Module constants that people flip by hand, such as `MODE = "train"`.
+"""Constants that people flip by hand, such as `MODE = "train"`.
 
-The code for the other setting is checked too, on the envs and models that it makes itself.
+The code for the other setting is checked too, on the envs and models that it makes itself. If it
+uses older ones, the switch becomes a setting, and the file is run again with both of its values.
 """
 
 from __future__ import annotations
@@ -10,6 +11,8 @@ from dataclasses import replace
 
 import libcst as cst
 
+from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.configuration import Setting
 from sb3lint.analysis.domain.core import Const, Unknown, Value, is_none, tick
 from sb3lint.analysis.language import conditions
 from sb3lint.analysis.machine import Machine
@@ -27,9 +30,25 @@ def _switch(m: Machine, test: cst.BaseExpression) -> str | None:
         test = test.left
     if not isinstance(test, cst.Name):
         return None
-    value = m.main.scope.slots.get(test.value)
-    is_global = value is m.context.scope.find(test.value)
-    return test.value if is_global and isinstance(value, Const) and not is_none(value) else None
+    value = m.context.scope.find(test.value)
+    if not isinstance(value, Const) or is_none(value):
+        return None
+    is_global = value is m.main.scope.slots.get(test.value)
+    return test.value if is_global or _is_written_here(m, test.value, value) else None
+
+
+def _is_written_here(m: Machine, name: str, value: Const) -> bool:
+    """The running function has `name = "literal"`, and assigns it nothing else."""
+    frame, origin = m.context.frame, value.origin
+    if frame.function is None or origin is None or origin.frame is not frame:
+        return False
+    assignments = [
+        each
+        for each in syntax.statements(frame.function.node.body)
+        if isinstance(each, cst.Assign) and syntax.dotted(each.targets[0].target) == name
+    ]
+    is_text = isinstance(origin.node, cst.SimpleString)
+    return is_text and [each.value for each in assignments] == [origin.node]
 
 
 def try_other_setting(
@@ -41,13 +60,19 @@ def try_other_setting(
         return
     m.visited.add(node)
     outcome, masked = True not in decided.ways, m.masked
+    scope = m.context.scope if name in m.context.scope.slots else m.main.scope
+    usual, stand_in, hidden = scope.slots[name], Unknown("is a switch"), m.masked_reads
     with m.aside():
         m.masked = tick()
         apart = replace(frame, exits=[], returns=[], yielded=[])
         m.context = m.context._replace(frame=apart).doubting(Doubt.SWITCHED_OFF)
-        m.store.set(m.main.scope, name, Unknown("is a switch"))
+        m.store.set(scope, name, stand_in)
         test = conditions.test(m, node)
         if outcome in test.ways:
             test.enter(m, outcome)
             arm(outcome)
     m.masked = masked
+    if m.masked_reads > hidden and scope is m.main.scope and not m.configuration.is_applied:
+        key = (name, usual.kind)
+        m.configuration.settings[key] = Setting(key, name, m.site(node))
+        m.configuration.stand_ins.setdefault(key, []).append(stand_in)

@@ -12,6 +12,7 @@ from sb3lint.analysis.libraries import (
     giving,
     models,
     normalizing,
+    presumed,
     protocols,
     spaces,
     vec_envs,
@@ -28,6 +29,7 @@ from sb3lint.analysis.values import (
     Instance,
     Method,
     Model,
+    Policy,
     Scores,
     Unknown,
     Value,
@@ -178,6 +180,8 @@ def call_on_class(
     is_policy = symbol.role == "policy" or symbol.key == "stable_baselines3.BaseModel"
     if name == "load" and is_policy and symbol.package != "stable_baselines" and first:
         m.emit(PolicyLoad(site, symbol, arguments.positional[0]))
+        if symbol.role == "policy" and isinstance(cls, External):
+            return Policy(presumed.model(site))
     if isinstance(first, Instance) and first.tracked and first.cls is not None:
         rest = Arguments(arguments.positional[1:], arguments.keywords, arguments.open)
         return m.call(Method(first, name, inherited=True), rest, site)

@@ -183,6 +183,9 @@ def inherited_protocol(m: Machine, env: Env) -> Protocol:
         return env.inner.known_protocol
     if isinstance(env.symbol, InstalledEnv):
         return Protocol(*env.symbol.protocol)
+    if env.symbol.key == "gymnasium.MujocoEnv":
+        # It has a `reset` of its own, and leaves `step` to its heirs.
+        return NO_PROTOCOL._replace(reset_pair=True)
     return of_package(m, env.package) if env.facts is not None else NO_PROTOCOL
 
 

@@ -61,6 +61,7 @@ from sb3lint.analysis.values import (
     string,
 )
 from sb3lint.knowledge import symbols
+from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.schema import Symbol
 
 _REGISTRIES = ("gym.envs.registry", "gymnasium.envs.registry", "gymnasium.registry")
@@ -120,6 +121,8 @@ class Reinforcement(Library):
         if isinstance(callee, Method):
             return self._call_method(callee, arguments, site)
         if isinstance(callee, External):
+            if callee.name == "builtins.getattr" and (menu := self._any_algorithm(arguments)):
+                return menu
             if callee.name.endswith(".register_policy"):
                 m.patched.add("policy_aliases")
             return (
@@ -136,6 +139,14 @@ class Reinforcement(Library):
                 fragments.note_unset_observation(m, arguments, site)
             results.note_unknown_receiver(m, name, arguments, site)
         return None
+
+    def _any_algorithm(self, arguments: Arguments) -> Value | None:
+        """`getattr(stable_baselines3, name)`, for a name that is not known."""
+        package, name = arguments.at(0), arguments.at(1)
+        if not (isinstance(package, External) and isinstance(name, Unknown)) or arguments.at(2):
+            return None
+        keys = (key for key in ALGORITHMS if key.rpartition(".")[0] == package.name)
+        return self.common_class([External(key, symbols.by_key(key)) for key in keys])
 
     def _call_method(self, method: Method, arguments: Arguments, site: Site) -> Value | None:
         m, receiver = self._m, method.receiver

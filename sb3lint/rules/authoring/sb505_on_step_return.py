@@ -64,7 +64,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Hook, Learn
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Function, is_none, options
+from sb3lint.analysis.values import Callback, Function, Value, is_none, options
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods, reach
 from sb3lint.fixes.editor import Editor, expect, require
@@ -87,7 +87,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 continue
         elif owner is not None or not used:
             continue
-        if ends := [at for at, value in hook.returns if any(map(is_none, options(value)))]:
+        if ends := [at for at, value in hook.returns if _gives_none(at, value)]:
             yield Report(
                 function.origin,
                 hook,
@@ -98,6 +98,15 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 doubts=usage.callback_doubts(analysis, owner),
                 portable=True,
             )
+
+
+def _gives_none(at: Site, value: Value) -> bool:
+    """What a fallback returns is not known, unless it is written out."""
+    node = at.node
+    is_bare = isinstance(node, cst.Return) and (
+        not node.value or syntax.dotted(node.value) == "None"
+    )
+    return is_bare or any(map(is_none, options(value)))
 
 
 def _fix(analysis: Analysis, function: Function, ends: Sequence[Site], editor: Editor) -> Fix:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, Class, Instance, Super
+from sb3lint.analysis.domain.code import Arguments, Class, External, Instance, Module, Super
 from sb3lint.analysis.domain.core import (
     NONE,
+    Choice,
     Const,
     Count,
     Entries,
@@ -52,6 +53,8 @@ def _hasattr(m: Machine, arguments: Arguments, site: Site) -> Value:
 @models("getattr")
 def _getattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     owner, name, default = first(arguments), string(arguments.at(1)), arguments.at(2)
+    if isinstance(owner, External | Module) and isinstance(names := arguments.at(1), Choice):
+        return m.each_argument(names, arguments, lambda each: _getattr(m, each, site))
     if name is None:
         for each in options(owner):
             havoc.expose_members(m, each)

@@ -37,9 +37,12 @@ class Declaration:
     """No default is written, and None stands for one."""
     is_searched: bool = False
     """The program itself tries every choice."""
+    is_switch: bool = False
 
     @property
     def key(self) -> object:
+        if self.is_switch and self.default is not None:
+            return self.name, self.default.kind
         return self.site.node, self.name
 
 
@@ -63,7 +66,7 @@ def listed(m: Machine, value: Value | None) -> Sequence[Value]:
 
 def value_of(m: Machine, option: Declaration) -> Value:
     configuration = m.configuration
-    setting = Setting(option.key, f"`{option.name}`", option.site)
+    setting = Setting(option.key, f"`{option.name}`", option.site, is_switch=option.is_switch)
     setting = configuration.settings.setdefault(option.key, setting)
     if not configuration.gives(option.key):
         unknown = Unknown(f"is the option `{option.name}`", option.site)
@@ -98,6 +101,8 @@ def _tried(m: Machine, option: Declaration) -> list[Value]:
     usual = default.value if isinstance(default, Const) else ""
     if type(usual) is bool:
         others = [Const(not usual)] if is_tested else []
+    elif option.is_switch and all(each.kind == Const(usual).kind for each in others):
+        others = [Const("other" if isinstance(usual, str) else int(not usual))]
     elif not option.choices and (
         default is None
         or (usual is None and (is_tested or option.given_as is str))

@@ -95,6 +95,16 @@ class Options(Library):
             return None
         return m.each_argument(policy, given, lambda each: m.call(callee, each, site))
 
+    def switch(self, name: str, value: Const, site: Site) -> Value | None:
+        option = Declaration(name, site, value, is_switch=True)
+        configuration = self._m.configuration
+        is_one = configuration.first is not None and option.key in configuration.first.settings
+        return (
+            declared.value_of(self._m, option)
+            if is_one and configuration.gives(option.key)
+            else None
+        )
+
     def on_store_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
         if isinstance(owner, External) and owner.name == "os.environ":
             self._assigned.add(string(key))
