@@ -10,6 +10,7 @@ from sb3lint.analysis.values import (
     Array,
     Const,
     Count,
+    Entries,
     Function,
     Items,
     Mutable,
@@ -35,6 +36,7 @@ _CHANGING = frozenset({"copyto", "fill_diagonal", "place", "put", "putmask", "sh
 _COMPUTED = (
     *(cst.BinaryOperation, cst.UnaryOperation, cst.Comparison, cst.BaseNumber, cst.BaseString),
 )
+_MAX_DEPTH = 4
 _DESCRIPTIONS = ("action_space", "metadata", "observation_space", "render_mode", "spec")
 _READERS = frozenset(
     {
@@ -140,6 +142,8 @@ def is_as_good_as_the_original(
         is_sent &= name != "spec" or not any(env.core.cls for env in vec.envs)
         is_settled = bool(held) and all(isinstance(each, Const | Count | Text) for each in held)
         is_settled |= not own and name in _DESCRIPTIONS
+    # Between `step_async` and `step_wait`, a worker's next answer is that of the step.
+    is_sent &= not syntax.is_named(editor.document, "step_async")
     # A copy that is kept, or handed on, no longer follows the env's own list or array.
     return plain_arguments and is_sent and (is_settled or _is_consumed(editor, result))
 
@@ -161,7 +165,20 @@ def _is_data(value: Value) -> bool:
     """As opposed to a function, a lock, a file or a simulator, which may not be pickled."""
     if isinstance(value, Unknown):
         return isinstance(value, Array | Count | Text) or (value.maker or "").startswith("numpy.")
-    return isinstance(value, Const | Mutable | Items | Space)
+    return isinstance(value, Const | Space) or _holds_data(value, 0)
+
+
+def _holds_data(container: Value, depth: int) -> bool:
+    content = container.slots["content"] if isinstance(container, Mutable) else container
+    if not isinstance(content, Items | Entries) or depth > _MAX_DEPTH:
+        return False
+    items = (
+        content.items if isinstance(content, Items) else [e.value for e in content.entries.values()]
+    )
+    return all(
+        _holds_data(each, depth + 1) if isinstance(each, Mutable | Items) else _is_data(each)
+        for each in items
+    )
 
 
 def _returns_data(vec: VecEnv, method: Function) -> bool:

@@ -1,6 +1,6 @@
 """A second look at the attributes and items that hold an env, with no regard to what runs when.
 
-The analysis is exact for variables. Shared state can also be written by threads, callbacks,
+The analysis is exact for plain variables. Shared state can also be written by threads, callbacks,
 generators and special methods, in an order that it does not know.
 """
 
@@ -15,23 +15,29 @@ from sb3lint.analysis.events import Access
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Instance, Value, VecEnv, options
 from sb3lint.fixes import reach
+from sb3lint.fixes.editor import Editor
 from sb3lint.sources.document import Document
+from sb3lint.sources.walk import walk
 
 _ITEM = "[]"
+_METHODS = ("reset", "step")
 
 
 def may_hold_another(world: Sequence[Analysis], env: Env | VecEnv) -> bool:
-    """Whether a place that it is read from could hold something of another kind."""
+    """Whether a place that it is read from could hold another kind, or its methods change."""
     if _has_its_inside_replaced(world, env):
         return True
-    names = {place for each in _mentions(world, env) for place in _places(*each, set())}
-    if _ITEM in names and _has_a_rival(world, env):
+    ways = [way for each in _mentions(world, env) for way in _ways(*each, set())]
+    places = {name for name, is_switch in ways if not is_switch}
+    switches = {name for name, is_switch in ways if is_switch}
+    if _ITEM in places and _has_a_rival(world, env):
         return True
-    return not all(
-        _is_alike(world, env, document, value)
-        for document in (reach.documents(world) if names else ())
+    return any(
+        (name in places and not _is_alike(world, env, document, value))
+        or (name in switches and not _is_initial(document, value))
+        or (name in _METHODS and not isinstance(value, cst.BaseNumber | cst.BinaryOperation))
+        for document in reach.documents(world)
         for name, value in _assignments(document, None)
-        if name in names
     )
 
 
@@ -50,27 +56,59 @@ def _mentions(world: Sequence[Analysis], env: Instance) -> set[tuple[Document, c
     return found
 
 
-def _places(document: Document, node: cst.CSTNode, done: set[str]) -> Iterator[str]:
-    """The attributes that the expression is read from, or `_ITEM`, also by way of variables."""
+def _ways(document: Document, node: cst.CSTNode, done: set[str]) -> Iterator[tuple[str, bool]]:
+    """The shared state that the expression depends on, and whether as a test that chooses it."""
     if isinstance(node, cst.Attribute):
-        yield node.attr.value
-    elif isinstance(node, cst.Subscript):
-        yield _ITEM
-    elif isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
-        yield from [_ITEM] if hasattr(dict, node.func.attr.value) else []
+        yield node.attr.value, False
+    elif isinstance(node, cst.Subscript) or _is_a_dict_method(node):
+        yield _ITEM, False
     elif isinstance(node, cst.Name) and node.value not in done:
         done.add(node.value)
+        yield from [(node.value, False)] if _is_shared(document, node) else []
         function = syntax.enclosing(document, node, cst.FunctionDef)
         is_local = function is not None and node.value in syntax.names(document, function).bound
         for each in syntax.nodes_of(document, function if is_local else None):
-            if isinstance(each, cst.Assign) and node.value in syntax.names(document, each).bound:
-                for source in syntax.leaves(each.value):
-                    yield from _places(document, source, done)
+            if node.value not in map(syntax.dotted, syntax.targets_of(each)):
+                continue
+            if isinstance(each, cst.For | cst.CompFor):
+                yield _ITEM, False
+            for source in syntax.leaves(each.value) if isinstance(each, cst.Assign) else ():
+                yield from _ways(document, source, done)
+            yield from _switches(document, each)
+    if isinstance(node, cst.Call):
+        yield from _switches(document, node)
+
+
+def _switches(document: Document, node: cst.CSTNode) -> Iterator[tuple[str, bool]]:
+    around = syntax.ancestors(document, node)
+    tests = (each.test for each in around if isinstance(each, cst.If | cst.IfExp))
+    for part in (part for test in tests for part in walk(test)):
+        if isinstance(part, cst.Attribute):
+            yield part.attr.value, True
+        elif isinstance(part, cst.Subscript) or _is_a_dict_method(part):
+            yield _item_of(part), True
+        elif isinstance(part, cst.Name) and _is_shared(document, part):
+            yield part.value, True
+
+
+def _item_of(node: cst.CSTNode) -> str:
+    """A name for the items of `a.b`, in `a.b[k]` and `a.b.get(k)`."""
+    container = node.value if isinstance(node, cst.Subscript) else syntax.receiver(node)
+    return (syntax.dotted(container) or "").rpartition(".")[2] + _ITEM
+
+
+def _is_a_dict_method(node: cst.CSTNode) -> bool:
+    method = node.func if isinstance(node, cst.Call) else None
+    return isinstance(method, cst.Attribute) and hasattr(dict, method.attr.value)
+
+
+def _is_shared(document: Document, name: cst.Name) -> bool:
+    return Editor(document).is_shared(name.value)
 
 
 @syntax.remembered
 def _assignments(document: Document, _: None) -> list[tuple[str, cst.CSTNode | None]]:
-    """Each attribute that is set, on an object or in a class; None where it is deleted."""
+    """Each attribute, item or outer variable that is set, and to what; None if it is deleted."""
     found: list[tuple[str, cst.CSTNode | None]] = []
     for node in syntax.nodes_of(document, None):
         if isinstance(node, cst.Del) and isinstance(node.target, cst.Attribute):
@@ -81,7 +119,14 @@ def _assignments(document: Document, _: None) -> list[tuple[str, cst.CSTNode | N
             for target in syntax.targets_of(node):
                 if isinstance(target, cst.Attribute):
                     found.append((target.attr.value, node.value))
-                elif isinstance(target, cst.Name) and isinstance(scope, cst.ClassDef):
+                elif isinstance(target, cst.Subscript) and _item_of(target) != _ITEM:
+                    found.append((_item_of(target), node.value))
+                elif isinstance(target, cst.Name) and (
+                    isinstance(scope, cst.ClassDef)
+                    or (
+                        scope is not None and target.value in syntax.names(document, scope).declared
+                    )
+                ):
                     found.append((target.value, node.value))
     return found
 
@@ -92,13 +137,20 @@ def _is_alike(
     """What is assigned is None, of the env's kind, or a step in building the object."""
     if node is None or syntax.dotted(node) == "None":
         return node is not None
-    function = syntax.enclosing(document, node, cst.FunctionDef)
-    if function is not None and function.name.value in syntax.CONSTRUCTORS:
+    if syntax.enclosing(document, node, cst.FunctionDef) and _is_initial(document, node):
         return True
     if isinstance(node, cst.Call):
         results = [value for each in world for value in each.values_at(node)]
         return bool(results) and all(each.kind == env.kind for each in results)
     return isinstance(node, cst.Name) and not _has_a_rival(world, env)
+
+
+def _is_initial(document: Document, value: cst.CSTNode | None) -> bool:
+    """It is assigned in a constructor, or by top-level code, whose order is known."""
+    if value is None:
+        return False
+    function = syntax.enclosing(document, value, cst.FunctionDef)
+    return function is None or function.name.value in syntax.CONSTRUCTORS
 
 
 def _has_a_rival(world: Sequence[Analysis], env: Env | VecEnv) -> bool:

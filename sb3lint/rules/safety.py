@@ -68,8 +68,11 @@ def _has_its_text_read(report: Report) -> bool:
     """The program sees how the line is written: which names it binds, or as `f"{x=}"`."""
     editor, node = Editor(report.at.document), report.at.node
     field = editor.enclosing(node, cst.FormattedStringExpression)
-    shows_names = report.at.context.scope.is_class or editor.is_introspected(node)
-    return bool(field and field.equal) or (isinstance(report.event, Unpack) and shows_names)
+    is_in_a_class_body = report.at.context.scope.is_class and not isinstance(node, cst.FunctionDef)
+    shows_names = is_in_a_class_body or editor.is_introspected(node)
+    return bool(field and field.equal) or (
+        isinstance(report.event, Construct | Unpack) and shows_names
+    )
 
 
 def _may_be_caught(report: Report) -> bool:

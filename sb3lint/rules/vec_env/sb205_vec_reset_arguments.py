@@ -33,7 +33,7 @@ obs = vec_env.reset()
 ## Fix
 
 Moves the arguments to `seed()` and `set_options()` calls just before the reset. Safe when only
-VecEnvs can reach the line, and the seed is not a list. `set_options()` needs SB3 2.2.1.
+VecEnvs can reach the line, and the seed is one number, never None. `set_options()` needs SB3 2.2.1.
 
 ## See also
 
@@ -54,7 +54,7 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Reset
 from sb3lint.analysis.libraries import stepping
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Array, Items, Mutable, VecEnv
+from sb3lint.analysis.values import Array, Count, Items, Mutable, VecEnv, integer
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, end_of, expect, require
 from sb3lint.rules.base import Report
@@ -104,6 +104,11 @@ def _fix(analysis: Analysis, node: cst.CSTNode, editor: Editor) -> Fix:
         given = analysis.values_at(argument) if name == "seed" else []
         safe &= not any(isinstance(each, Array | Items | Mutable) for each in given)
         if editor.text(argument.value) != "None":
+            # `seed(None)` draws a new seed, where `reset(seed=None)` keeps the one that is set.
+            is_computed = isinstance(argument.value, cst.BinaryOperation | cst.Call)
+            safe &= is_computed or all(
+                isinstance(v, Count) or integer(v) is not None for v in given
+            )
             require(name == "seed" or analysis.versions.sb3.version >= (2, 2, 1))
             lines.append(f"{vec}.{_SETTERS[name]}({editor.text(argument.value)})")
     require("#" not in editor.text(call))
