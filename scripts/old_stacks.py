@@ -112,8 +112,11 @@ def build(stack: Stack, folder: Path, offered: list[str]) -> Path:
 
 def prove(name: str, python: Path) -> bool:
     # Plain gym is there only to hold migrated programs to what they did.
-    folders = ["tests/migrate"] if name.startswith("gym-") else ["tests/rules", "tests/migrate"]
-    command = [sys.executable, "-m", "pytest", *folders]
+    is_plain = name.startswith("gym-")
+    tests = (
+        ["tests/migrate/test_kept_behaviour.py"] if is_plain else ["tests/rules", "tests/migrate"]
+    )
+    command = [sys.executable, "-m", "pytest", *tests]
     return subprocess.call([*command, f"--stack={name}", f"--stack-python={python}"], cwd=ROOT) == 0
 
 

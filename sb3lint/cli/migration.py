@@ -56,6 +56,8 @@ def migrate(invocation: Invocation) -> int:
 def _read(invocation: Invocation) -> list[Document]:
     """All of the files: callers that were left out would break when their env is migrated."""
     found = invocation.found
+    for warning in found.warnings:
+        console.warning(warning)
     if found.errors:
         raise UsageError(f"{found.errors[0]}; nothing was migrated")
     try:
