@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.domain.sizes import Dim, Size
+from sb3lint.analysis.domain.sizes import Dim
 from sb3lint.doubts import NO_DOUBTS, Doubts
 
 tick = itertools.count(1).__next__
@@ -174,7 +174,7 @@ class Unknown(Value, Owner):
 class Measure(Unknown):
     """The length of something, known in terms of other numbers."""
 
-    def __init__(self, size: Size, origin: Site | None = None) -> None:
+    def __init__(self, size: Dim, origin: Site | None = None) -> None:
         super().__init__("is a length", origin)
         self.size = size
 

@@ -130,8 +130,10 @@ def elements(m: Machine, value: Value, site: Site) -> Items:
     if not (m.thorough and isinstance(value, Unknown)):
         return Items("iterator", (sample,), None)
     count = m.libraries.length(value, site)
-    recipes.note(m, sample, recipes.ITEM, site, value, Count(0))
-    found = Items("iterator", (sample,), None)
+    # There are two, so that what differs from item to item is seen to.
+    samples = (sample, value.part(object()))
+    noted = tuple(recipes.note(m, each, recipes.ITEM, site, value, Count(0)) for each in samples)
+    found = Items("iterator", noted, None)
     return found.counting(recipes.size_of(count) if count else recipes.length_of(value))
 
 

@@ -72,10 +72,12 @@ def any_item(m: Machine, items: Items, index: int) -> Value:
 
 
 def blurred(m: Machine, items: Items, *, always: bool = False) -> Items:
-    """With one sample that stands for all, unless each item is known."""
+    """With two samples that each stand for any item, unless all items are known."""
     if not m.thorough or (items.exact and not always):
         return items
-    return Items("iterator", (any_item(m, items, 0),), None).counting(items.count)
+    return Items("iterator", (any_item(m, items, 0), any_item(m, items, 1)), None).counting(
+        items.count
+    )
 
 
 @dataclass

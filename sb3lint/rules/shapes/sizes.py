@@ -15,6 +15,9 @@ _UNNAMED = "?"
 def length(size: Dim) -> str:
     """Such as `7`, `2 * n + 1`, `at most window` or `3 * ?`."""
     terms = terms_of(size)
+    (factors, step), *more = terms.items()
+    if not more and step > 1 and factors and all(isinstance(each, Nameless) for each in factors):
+        return f"a multiple of {step}"
     spare = {f: n for f, n in terms.items() if len(f) == 1 and isinstance(f[0], Nameless)}
     rest = {factors: n for factors, n in terms.items() if factors not in spare}
     if rest and spare and set(spare.values()) in ({1}, {-1}):

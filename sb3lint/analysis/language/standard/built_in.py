@@ -223,7 +223,10 @@ def _zip(m: Machine, arguments: Arguments, site: Site) -> Value:
         return Unknown()
     exact = all(column.exact and column.form != "range" for column in columns)
     columns = columns if exact else [counting.blurred(m, each, always=True) for each in columns]
-    rows = zip(*(c.items if exact else c.items[-1:] or (Unknown(),) for c in columns), strict=False)
+    rows = zip(
+        *(c.items if exact or m.thorough else c.items[-1:] or (Unknown(),) for c in columns),
+        strict=False,
+    )
     items = tuple(Items("tuple", row, len(row)) for row in rows)
     counts = {column.count for column in columns}
     found = Items("iterator", items, len(items) if exact else None, site)

@@ -111,6 +111,9 @@ def with_rank(layout: Layout, rank: int) -> Layout:
 def concatenated(parts: Sequence[Layout], axis: int, form: Form | None) -> Layout:
     require(parts)
     rank = next((each.rank for each in parts if each.rank is not None), None)
+    if rank is None and axis > 0 and any(each.dims for each in parts):
+        rows = clearest([Layout(each.dims[:1], some_length()) for each in parts])
+        return blend(rows, parts, form)
     if rank is None:
         lengths = [each.dims[0] if each.dims else some_length() for each in parts]
         joined = Layout((total(lengths),), some_length(), pieces=_pieces(lengths))

@@ -41,6 +41,8 @@ def _operator(given: Given) -> Layout:
     is_plain = all(dtypes.is_whole(each.dtype) for each in (left, right))
     if name == "Divide" and (is_plain or left.form == right.form == "number"):
         dtype = "float64"
+    elif name.startswith("Bit") and left.dtype == right.dtype == "bool":
+        dtype = "bool"
     elif name in ("Power", "Divide", "FloorDivide", "Modulo") and not dtypes.is_float(dtype):
         dtype = dtype if name == "FloorDivide" and dtype != "bool" else None
     result = _elementwise(left, right, dtype=dtype)
@@ -92,6 +94,7 @@ def _real_function(given: Given) -> Layout:
 
 @models("numpy.", "abs absolute around ceil floor nan_to_num rint round sign square")
 def _rounding(given: Given) -> Layout:
+    require("dtype" not in given.keywords)
     source = given.subject
     return _elementwise(source, dtype=source.dtype if dtypes.is_float(source.dtype) else None)
 
@@ -111,13 +114,14 @@ def _round(given: Given) -> Layout:
 def _extreme(given: Given) -> Layout:
     require(len(given.operands) > 1 and not given.keywords)
     found = [given.of(each) for each in given.operands]
-    require(any(each.rank == 0 for each in found))
+    require(any(each.rank == 0 for each in found) and not any(each.dims for each in found))
     result = algebra.any_of(found)
     return result.shaped().computed(result.dtype)
 
 
 @models("numpy.", "isfinite isinf isnan logical_not")
 def _test(given: Given) -> Layout:
+    require(len(given.operands) == 1 and not given.keywords)
     return _elementwise(given.subject, dtype="bool")
 
 
@@ -147,11 +151,13 @@ def _where(given: Given) -> Layout:
     return result._replace(form="array")
 
 
-@models("torch. torch.nn.functional.", "abs clamp dropout elu exp gelu leaky_relu log_softmax")
-@models("torch. torch.nn.functional.", "normalize relu sigmoid silu softmax softplus tanh")
-@models(".", "clamp relu sigmoid softmax tanh")
+@models("torch.nn.functional.", "dropout elu gelu leaky_relu normalize silu softplus")
+@models("torch. torch.nn.functional. .", "log_softmax relu sigmoid softmax tanh")
+@models("torch. .", "abs clamp exp")
 def _activation(given: Given) -> Layout:
+    others = (*given.operands[1:], *given.keywords.values())
     require(given.subject.form == "tensor")
+    require(given.name != "clamp" or all(given.of(each).rank == 0 for each in others))
     return given.subject
 
 
@@ -179,6 +185,7 @@ def _reduction(given: Given) -> Layout:
 def _norm(given: Given) -> Layout:
     require(len(given.operands) <= 3)
     source = given.subject
+    require(given.value(1, "ord") is None or given.of(given.value(1, "ord")).rank == 0)
     dtype = "float64" if dtypes.is_whole(source.dtype) else source.dtype
     return _reduced(given, source, 2).computed(dtype)
 

@@ -35,7 +35,7 @@ class Given:
         self.is_method = recipe.name.startswith(".")
         self.is_torch = recipe.name.startswith("torch.")
         self.operands, self.keywords = recipe.operands, recipe.keywords
-        self._depth = depth
+        self._depth, self._is_numpy = depth, recipe.name.startswith("numpy.")
 
     def value(self, index: int | None, *names: str) -> Value | None:
         """None if it is left out, or is None."""
@@ -46,7 +46,10 @@ class Given:
     def of(self, value: Value | None) -> Layout:
         if value is None:
             raise NotKnown
-        return layout_of(value, self._depth + 1)
+        found = layout_of(value, self._depth + 1)
+        # NumPy hands some tensors back as they are, and converts others.
+        require(found.form != "tensor" or not self._is_numpy or self.name in ("array", "asarray"))
+        return found
 
     @property
     def subject(self) -> Layout:

@@ -14,7 +14,7 @@ from sb3lint.analysis.libraries.shapes.deriving import Given
 from sb3lint.analysis.values import Items, integer, string
 
 _Rule = Callable[[Given, Layout], Layout]
-_RULES: dict[str, _Rule] = {}
+RULES: dict[str, _Rule] = {}
 
 
 class Misfit(Exception):
@@ -30,7 +30,7 @@ def name_of(layer: Recipe) -> str | None:
 
 def applied(layer: Recipe, given: Layout) -> Layout:
     """The layer's output. Raises `Misfit`."""
-    rule = _RULES.get(name_of(layer) or "")
+    rule = RULES.get(name_of(layer) or "")
     try:
         found = rule(Given(layer, 0), given) if rule else unknown_layout()
     except NotKnown:
@@ -40,7 +40,7 @@ def applied(layer: Recipe, given: Layout) -> Layout:
 
 def _layers(names: str) -> Callable[[_Rule], _Rule]:
     def register(rule: _Rule) -> _Rule:
-        _RULES.update(dict.fromkeys(names.split(), rule))
+        RULES.update(dict.fromkeys(names.split(), rule))
         return rule
 
     return register

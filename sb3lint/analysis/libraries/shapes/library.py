@@ -6,7 +6,7 @@ from sb3lint.analysis.domain.core import ARRAY, Measure, Recipe
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.domain.sizes import product, total
+from sb3lint.analysis.domain.sizes import Dim, product, total
 from sb3lint.analysis.language import containers, recipes
 from sb3lint.analysis.libraries.shapes import deriving, layout_of, making
 from sb3lint.analysis.machine import Machine
@@ -38,6 +38,12 @@ def shape_tuple(layout: Layout, site: Site) -> Value | None:
 def array_like(layout: Layout, site: Site | None, why: str = "is computed at run time") -> Unknown:
     found = Array(why, site)
     found.layout = layout
+    return found
+
+
+def _as_numpy(size: Dim, site: Site) -> Value:
+    found = Measure(size, site)
+    found.layout = Layout((), None, "int64", "scalar")
     return found
 
 
@@ -98,13 +104,16 @@ class Shapes(Library):
     def _function(self, name: str, arguments: Arguments, site: Site) -> Value | None:
         m, first = self._m, arguments.at(0)
         if name == "builtins.int" and isinstance(first, Measure):
-            return first
+            return recipes.as_value(recipes.size_of(first), site)
         if name in _FOLDS and first and len(arguments.positional) == 1 and not arguments.keywords:
             given = m.content(first)
             if isinstance(given, Items) and given.exact and given.form in ("list", "tuple"):
                 is_whole = (isinstance(e, Measure) or integer(e) is not None for e in given.items)
                 if given.items and all(is_whole):
-                    return recipes.as_value(_FOLDS[name](map(recipes.size_of, given.items)), site)
+                    size = _FOLDS[name](map(recipes.size_of, given.items))
+                    return (
+                        _as_numpy(size, site) if "numpy" in name else recipes.as_value(size, site)
+                    )
         if name.startswith("numpy."):
             written = first if name.rpartition(".")[2] in _WRITING else arguments.get("out")
             if isinstance(written, Unknown):

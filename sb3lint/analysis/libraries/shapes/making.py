@@ -62,6 +62,13 @@ def _tensor(given: Given) -> Layout:
     return given.subject.computed(None)._replace(form="tensor")
 
 
+@models("torch.", "FloatTensor LongTensor Tensor")
+def _typed_tensor(given: Given) -> Layout:
+    """Given numbers, it takes them for lengths."""
+    require(len(given.operands) == 1 and given.subject.dims and given.subject.form != "list")
+    return _tensor(given)
+
+
 @models(".", "bool double float half int long")
 def _tensor_type(given: Given) -> Layout:
     require(given.subject.form == "tensor")
@@ -114,10 +121,12 @@ def _linspace(given: Given) -> Layout:
     ends = algebra.broadcast(given.of(given.value(0)), given.of(given.value(1)))
     count = given.value(2, "num")
     length = 50 if count is None else recipes.size_of(count)
-    return Layout((length, *ends.dims), ends.rest, form="array")
+    return Layout((length, *ends.dims), ends.rest, given.dtype(None, None), "array")
 
 
-@models(f"numpy.random. {GENERATOR}", " ".join(_SIZE_POSITIONS))
+@models(f"numpy.random. {GENERATOR}", "normal random standard_normal uniform")
+@models("numpy.random.", "randint random_sample")
+@models(GENERATOR, "integers")
 def _drawn(given: Given) -> Layout:
     position, is_whole = _SIZE_POSITIONS[given.name], given.name in ("randint", "integers")
     require(len(given.operands) <= position + 1)
@@ -147,7 +156,11 @@ def _drawn_tensor(given: Given) -> Layout:
 
 @models("random.", "gauss random uniform")
 def _drawn_number(given: Given) -> Layout:
-    return Layout((), None, "float64", "number", fraction_of="chance")
+    bounds = [given.of(each) for each in (*given.operands, *given.keywords.values())]
+    require(all(each.rank == 0 for each in bounds))
+    if all(each.form == "number" for each in bounds):
+        return Layout((), None, "float64", "number", fraction_of="chance")
+    return Layout((), fraction_of="chance")
 
 
 @models("random.", "randint randrange")

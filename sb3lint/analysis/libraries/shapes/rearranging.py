@@ -147,7 +147,7 @@ def _transpose(given: Given) -> Layout:
     if given.value(1, "axes") is None:
         require(source.rank is not None and not given.keywords)
         return source.shaped(*reversed(source.dims))
-    if source.form != "tensor":
+    if source.form != "tensor" and not given.is_torch:
         require(not given.is_method or source.form == "array" or len(given.operands) != 3)
         return _permute(given)
     order = list(range(source.rank or 0))
@@ -214,7 +214,8 @@ def _indexed(given: Given) -> Layout:
     require(not is_table or _is_slice(parts[0]) or source.rank == 1 or source.dtype is not None)
     found = found.computed(source.dtype)._replace(fraction_of=source.fraction_of)
     if source.form == "array":
-        return found._replace(form="array") if is_none(parts[0]) else algebra.as_result(found)
+        is_view = any(isinstance(each, Const) and each.value is ... for each in parts)
+        return found._replace(form="array") if is_view else algebra.as_result(found)
     return found._replace(form="tensor" if source.form == "tensor" else None)
 
 
@@ -256,7 +257,11 @@ def _selected(given: Given, source: Layout, parts: Sequence[Value]) -> Layout:
                 dims.append(recipes.sliced(length, part.items))
                 continue
             index = given.of(part)
-            require(index.rank == 0 and index.dtype != "bool" and string(part) is None)
+            if index.rank == 1 and len(parts) == 1 and dtypes.is_whole(index.dtype):
+                require(source.form in ("array", "tensor"))
+                dims.append(some_length() if index.dtype == "bool" else index.dims[0])
+                continue
+            require(index.rank == 0 and index.dtype != "bool")
             at = integer(part)
             require(at is None or not isinstance(length, int) or -length <= at < length)
     return source.shaped(*dims, *left, rest=rest)
