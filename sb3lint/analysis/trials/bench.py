@@ -41,7 +41,7 @@ class _Everything(RlFocus):
     ) -> bool:
         return self._m.thorough or super().follows(function, arguments, receiver, site)
 
-    def runs(self, statement: cst.For | cst.While | cst.If | cst.Try) -> bool:
+    def runs(self, statement: cst.CSTNode) -> bool:
         return not self._m.out_of_fuel if self._m.thorough else super().runs(statement)
 
 
