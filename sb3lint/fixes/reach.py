@@ -13,6 +13,14 @@ from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
 
 _CALLED_AS_MODELLED = ("__call__", "__init__", "__post_init__")
+_PLAIN_DECORATORS = (
+    "classmethod",
+    "inference_mode",
+    "no_grad",
+    "override",
+    "property",
+    "staticmethod",
+)
 _GETTING_MODULES = ("__import__", "import_module", "modules", "run_path")
 _LOOKING_UP = ("__dict__", "getattr", "getmembers", "vars")
 
@@ -39,6 +47,8 @@ def has_only_known_callers(world: Sequence[Analysis], definition: cst.CSTNode) -
         return False
     if not isinstance(definition, cst.FunctionDef | cst.ClassDef):
         return True
+    if isinstance(definition, cst.FunctionDef) and any(map(_may_keep, definition.decorators)):
+        return False
     if any(_looks_into_modules(each.document) for each in world):
         return False
     name = definition.name.value
@@ -61,6 +71,12 @@ def runs_out_of_turn(function: cst.FunctionDef | cst.Lambda) -> bool:
     is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_AS_MODELLED
     yields = any(isinstance(node, cst.Yield) for node in walk(function.body))
     return is_special or yields or function.asynchronous is not None
+
+
+def _may_keep(decorator: cst.Decorator) -> bool:
+    """It may put the function in a table, from which anyone can call it."""
+    name = syntax.dotted(syntax.callee(decorator.decorator)) or ""
+    return name.rpartition(".")[2] not in _PLAIN_DECORATORS
 
 
 def _looks_into_modules(document: Document) -> bool:

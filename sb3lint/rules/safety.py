@@ -213,13 +213,27 @@ def _has_known_inputs(world: Sequence[Analysis], report: Report) -> bool:
         frame, function = site.frame, site.frame.function
         if function is None:
             continue
-        if isinstance(subject, Instance) and _is_its_own_choice(subject, frame):
+        is_own = isinstance(subject, Instance) and _is_its_own_choice(subject, frame)
+        if is_own and not _has_a_given_user(report.event, frame):
             return True
         if reach.runs_out_of_turn(function.node) or not reach.has_only_known_callers(
             world, _definition(function, frame.receiver)
         ):
             return False
     return True
+
+
+def _has_a_given_user(event: Event, frame: Frame) -> bool:
+    """The code that fails on the value comes from a caller, who may bring other code."""
+    call = next((site.node for site in event.site.stack() if site.frame is frame), None)
+    if not isinstance(event, Use) or call is None or frame.function is None:
+        return False
+    document = frame.module.source
+    call = document.parent(call) or call if isinstance(call, cst.Arg) else call
+    given = _given_by_callers(document, frame.function.node)
+    return isinstance(call, cst.Call) and not given.isdisjoint(
+        syntax.names(document, call.func).reads
+    )
 
 
 def _definition(function: Function, receiver: Value | None) -> cst.CSTNode:
@@ -237,8 +251,9 @@ def _covers_every_use(world: Sequence[Analysis], report: Report, reported: set[E
     """The line or the class is wrong wherever it is used, and no heir builds on the old method."""
     event = report.event
     if isinstance(event, Use):
-        # A later pass of a loop may bring a value that is right.
-        return True
+        # A later pass of a loop may bring a value that is right, so only heirs count.
+        methods = (site.frame.function for site in event.site.stack())
+        return not any(_is_overridden(world, each) for each in methods if each)
     if not isinstance(event, Construct | Hook):
         alike = (each for user in world for each in user.at(event.site.node, type(event)))
         return isinstance(event, Named) or all(
@@ -259,6 +274,14 @@ def _covers_every_use(world: Sequence[Analysis], report: Report, reported: set[E
         each in reported or each.site.context.speculative
         for each in made
         if _derives(each.instance.cls, owner)
+    )
+
+
+def _is_overridden(world: Sequence[Analysis], method: Function) -> bool:
+    owner = method.owner
+    heirs = (cls for user in world for cls in user.classes if owner and _derives(cls, owner.node))
+    return any(
+        owner and cls.node is not owner.node and method.name in cls.scope.slots for cls in heirs
     )
 
 

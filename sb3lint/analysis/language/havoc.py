@@ -284,6 +284,21 @@ def skip_statement(m: Machine, statement: cst.CSTNode, *, partly_run: bool = Fal
             m.store.set(holder, name, Unknown(_NOT_FOLLOWED))
 
 
+def forget_writes(m: Machine, function: Function) -> None:
+    """It has run any number of times: forget the outer variables and settings that it changes."""
+    used = syntax.names(function.origin.document, function.node)
+    _forget_outer_variables(m, function)
+    for name, value in _outer_values(function, used).items():
+        if isinstance(value, Mutable) and not m.content(value).tracked:
+            if used.removes or not _GROWING.isdisjoint(used.attributes):
+                loosen(m, value, removes=used.removes)
+        elif name in used.changed and isinstance(value, Class | Instance | Module):
+            holder = value if isinstance(value, Instance) else value.scope
+            for attribute in sorted(used.attributes):
+                if isinstance(holder.slots.get(attribute), Const):
+                    m.store.set(holder, attribute, Unknown(_NOT_FOLLOWED))
+
+
 def _outer_values(function: Function, used: syntax.Names) -> dict[str, Value]:
     found = ((name, function.closure.find(name)) for name in used.reads if name not in used.bound)
     return {name: value for name, value in found if value is not None}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Site
 from sb3lint.analysis.events import Evaluate, Interruption, Learn, LocalsRead, Step
-from sb3lint.analysis.language import functions
+from sb3lint.analysis.language import functions, havoc
 from sb3lint.analysis.libraries import episodes, models, normalizing, presumed, protocols
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
@@ -129,6 +129,8 @@ def run(m: Machine, callback: Callback, model: Model, site: Site) -> None:
         for name in HOOKS[len(syntax.CALLBACK_SET_UP) :]:
             if function := cls.method(name):
                 protocols.run_hook(m, callback, function, Arguments(), site)
+    for function in filter(None, map(cls.method, HOOKS)):
+        havoc.forget_writes(m, function)
     callback.is_shared = True
 
 

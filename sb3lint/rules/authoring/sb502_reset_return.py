@@ -97,6 +97,7 @@ from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix, expect
 from sb3lint.rules.authoring import contracts
 from sb3lint.rules.base import Report
+from sb3lint.sources.walk import walk
 
 
 def check(analysis: Analysis) -> Iterator[Report]:
@@ -252,6 +253,8 @@ def _add_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:
 def _drop_info(analysis: Analysis, at: Site, hook: Hook, editor: Editor) -> Fix:
     pair = expect(expect(at.node, cst.Return).value, cst.Tuple)
     editor.replace(pair, editor.text(pair.elements[0].value))
+    drops_a_call = any(isinstance(node, cst.Call) for node in walk(pair.elements[-1]))
     return editor.fix(
-        "Return the observations alone", safe=not _has_direct_callers(analysis, at, hook)
+        "Return the observations alone",
+        safe=not (drops_a_call or _has_direct_callers(analysis, at, hook)),
     )

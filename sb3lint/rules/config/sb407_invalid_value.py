@@ -308,4 +308,7 @@ def _fix(
     # Code of the project may convert the value before SB3 sets the model up.
     safe &= isinstance(event, Setup) and event.model.cls is None
     safe &= isinstance(event, Setup) and event.arguments.truth("_init_setup_model", True) is True
+    # A model keeps its arguments, and some work as they are until it learns.
+    keyword = getattr(entry.site.node, "keyword", None)
+    safe &= keyword is None or keyword.value not in editor.names(node).attributes
     return editor.fix("Write the value that is meant", safe=safe)

@@ -54,7 +54,7 @@ from functools import partial
 from sb3lint.analysis import syntax
 from sb3lint.analysis.events import Unpack
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import TRUNCATED, Flags, StepResult
+from sb3lint.analysis.values import TRUNCATED, Flags, StepResult, VecEnv
 from sb3lint.findings import Fix
 from sb3lint.fixes import unpacking
 from sb3lint.fixes.editor import Editor
@@ -99,6 +99,10 @@ def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
     # With `truncated` unread, the third name may mean any ending, or a true termination alone.
     is_ambiguous = editor.is_read(terminated) and not editor.is_read(truncated)
     if not unpacking.merge_flags(editor, target):
+        # The flags are rebuilt with `&`, which needs the array that SB3's own classes give.
+        vec = event.value.turn.env if isinstance(event.value, StepResult) else None
+        classes = (each.cls for each in vec.layers if each.cls) if isinstance(vec, VecEnv) else ()
+        is_ambiguous |= any(each.method("step_wait") or each.method("step") for each in classes)
         dones = editor.fresh(target, "dones", "ended")
         entry = editor.fresh(target, "entry", "each")
         listed_infos = editor.text(infos)

@@ -39,8 +39,8 @@ obs = vec_env.reset()
 
 Assigns the whole result to the observation, and takes the infos from `reset_infos` if they are
 used. Safe when only VecEnvs of a known size can reach the line. Unsafe with two envs or a Dict of
-two keys, where the line runs as it is. Infos that are read as one dict become the first env's,
-which is unsafe unless there is only one.
+two keys, where the line runs as it is, and under a Vec wrapper with its own `reset`. Infos that are
+read as one dict become the first env's, which is unsafe unless there is only one.
 
 ## See also
 
@@ -127,4 +127,5 @@ def _fix(
     unpacking.keep_first(editor, target, infos)
     # With two envs the line runs as it is, and so it does with a Dict of two keys.
     safe = vec.size == 1 or (vec.size not in (2, None) and not as_dict)
+    safe &= not any(each.cls and each.cls.method("reset") for each in vec.layers)
     return editor.fix("Assign the observations alone", safe=safe and not may_be_keys)

@@ -40,8 +40,8 @@ print(infos[0].get("episode"))
 ## Fix
 
 Inserts `[0]`, if the VecEnv is known to hold one env: with more, only you can say which is meant.
-Safe, except in a test with `in`, which was always false and can now be true, and where the entry is
-indexed in its turn, as that of a Gymnasium vector env would be.
+Safe, except in a test with `in`, which was always false and can now be true, where the key is
+computed, and where the entry is indexed in its turn, as that of a Gymnasium vector env would be.
 
 ## See also
 
@@ -101,6 +101,8 @@ def _fix(analysis: Analysis, node: cst.CSTNode, vec: AnyEnv, editor: Editor) -> 
     editor.after(infos, "[0]")
     alike = all(isinstance(e.value, Info) and e.value.batched for e in analysis.at(node, Use))
     # `in` on the list does not raise: it is always false, so the fix changes what runs.
+    # A key that is computed may also be a number, for which the list is right.
+    alike &= not (isinstance(node, cst.Subscript) and reads.is_indexed_by_number(editor, infos))
     is_tested = isinstance(node, cst.Comparison)
     # Gymnasium's vector envs give a dict of arrays, so `infos["x"][0]` may mean the first env's.
     entry = syntax.call_of(editor.document, node) or node
