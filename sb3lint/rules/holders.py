@@ -20,10 +20,32 @@ from sb3lint.sources.document import Document
 from sb3lint.sources.walk import walk
 
 _ITEM = "[]"
+_COPYING = ("__copy__", "__deepcopy__", "__reduce__")
 _METHODS = ("reset", "step")
 
 
-def may_hold_another(world: Sequence[Analysis], env: Env | VecEnv) -> bool:
+def has_a_class_that_got_away(world: Sequence[Analysis], subject: Instance | None) -> bool:
+    """Code that is not followed had the class itself, and may have replaced its methods."""
+    inside = [layer for env in getattr(subject, "envs", ()) for layer in env.layers]
+    layers = [*getattr(subject, "layers", [subject] if subject else []), *inside]
+    classes = {each.node for layer in layers if layer.cls for each in layer.cls.mro}
+    return any(not classes.isdisjoint(each.unfollowed) for each in world)
+
+
+def may_be_replaced(world: Sequence[Analysis], subject: Instance | None) -> bool:
+    """Another object may stand in its place, by a way that the analysis does not model."""
+    if subject is None:
+        return False
+    makers = (site.frame.function for site in subject.origin.stack())
+    decorators = (d.decorator for f in makers if f for d in getattr(f.node, "decorators", ()))
+    return (
+        any("cache" in (syntax.dotted(syntax.callee(each)) or "") for each in decorators)
+        or (subject.cls is not None and any(map(subject.cls.find, _COPYING)))
+        or (isinstance(subject, Env | VecEnv) and _may_hold_another(world, subject))
+    )
+
+
+def _may_hold_another(world: Sequence[Analysis], env: Env | VecEnv) -> bool:
     """Whether a place that it is read from could hold another kind, or its methods change."""
     if _has_its_inside_replaced(world, env):
         return True

@@ -14,28 +14,23 @@ from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.sites import Frame, Site
 from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Unpack, Use
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, VecEnv, is_none
+from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, is_none
 from sb3lint.doubts import Doubt
 from sb3lint.findings import Fix
 from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix
-from sb3lint.rules import certainty, gate, holders, patches, running
+from sb3lint.rules import certainty, gate, holders, inputs, patches, running
 from sb3lint.rules.base import Report
-from sb3lint.sources.document import Document
-from sb3lint.sources.walk import walk
 
-_COPYING = ("__copy__", "__deepcopy__", "__reduce__")
 _ASSIGNED = re.compile(r"\w+(?=[\w, ]*(?:=|$))", re.MULTILINE)
 
 
 def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
     document, node = report.at.document, report.at.node
-    if _may_keep_either_protocol(report.subject):
-        return False
-    if _has_its_text_read(report):
+    if _may_keep_either_protocol(report.subject) or _has_its_text_read(report):
         return False
     own = running.at(analysis, code, node)
-    is_local = document is analysis.document and all(map(_needs_no_callers, own))
+    is_local = document is analysis.document and all(map(inputs.needs_no_callers, own))
     # Even a function that makes its own env reads globals, which an importer may have replaced.
     world = analysis.world(document) or ([analysis] if is_local else None)
     if world is None or not all(_is_a_stand_in(v, report) for v in _other_kinds(report, world)):
@@ -49,12 +44,14 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
         all(gate.admits_a_safe_fix(each - excused) for each in doubts)
         and not any(_may_be_caught(visit) for _, visit in visits)
         and all(visit is report or _agrees(visit, fix) for _, visit in visits)
-        and all(_has_known_inputs(world, visit) for _, visit in visits)
+        and all(inputs.are_known(world, visit) for _, visit in visits)
         and _covers_every_use(world, report, {visit.event for _, visit in visits})
         and not _changes_an_export(world, report.at, fix)
         and not patches.may_affect(world)
-        and not _has_a_class_that_got_away(world, getattr(report.event, "instance", report.subject))
-        and not _may_be_replaced_unseen(world, report.subject)
+        and not holders.has_a_class_that_got_away(
+            world, getattr(report.event, "instance", report.subject)
+        )
+        and not holders.may_be_replaced(world, report.subject)
     )
 
 
@@ -93,27 +90,6 @@ def _swallows_everything(handler: cst.ExceptHandler) -> bool:
     named = map(syntax.dotted, syntax.leaves(handler.type)) if handler.type else ["BaseException"]
     raises = any(isinstance(each, cst.Raise) for each in syntax.statements(handler))
     return not raises and not {"Exception", "BaseException"}.isdisjoint(named)
-
-
-def _has_a_class_that_got_away(world: Sequence[Analysis], subject: Instance | None) -> bool:
-    """Code that is not followed had the class itself, and may have replaced its methods."""
-    inside = [layer for env in getattr(subject, "envs", ()) for layer in env.layers]
-    layers = [*getattr(subject, "layers", [subject] if subject else []), *inside]
-    classes = {each.node for layer in layers if layer.cls for each in layer.cls.mro}
-    return any(not classes.isdisjoint(each.unfollowed) for each in world)
-
-
-def _may_be_replaced_unseen(world: Sequence[Analysis], subject: Instance | None) -> bool:
-    """Another object may stand in its place, by a way that the analysis does not model."""
-    if subject is None:
-        return False
-    makers = (site.frame.function for site in subject.origin.stack())
-    decorators = (d.decorator for f in makers if f for d in getattr(f.node, "decorators", ()))
-    return (
-        any("cache" in (syntax.dotted(syntax.callee(each)) or "") for each in decorators)
-        or (subject.cls is not None and any(map(subject.cls.find, _COPYING)))
-        or (isinstance(subject, Env | VecEnv) and holders.may_hold_another(world, subject))
-    )
 
 
 def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
@@ -156,95 +132,6 @@ def _agrees(visit: Report, fix: Fix) -> bool:
         and theirs.edits == fix.edits
         and (theirs.safe or certainty.is_presumed(visit.subject))
     )
-
-
-def _needs_no_callers(report: Report) -> bool:
-    frame = report.at.frame
-    declares = frame.function and syntax.names(report.at.document, frame.function.node).declared
-    return not declares and _is_its_own_choice(report.subject, frame)
-
-
-def _is_its_own_choice(subject: Instance | None, frame: Frame) -> bool:
-    """It, and every env inside it, is made in this run of a function, whatever the arguments."""
-    if frame.function is None or subject is None:
-        return False
-    document, given = (
-        frame.module.source,
-        _given_by_callers(frame.module.source, frame.function.node),
-    )
-    for layer in getattr(subject, "layers", [subject]):
-        making = next((site.node for site in layer.origin.stack() if site.frame is frame), None)
-        if layer.presumed or making is None:
-            return False
-        statement = syntax.enclosing(document, making, cst.BaseSmallStatement) or making  # type: ignore[type-abstract]
-        used = syntax.names(document, statement)
-        if not given.isdisjoint({*used.reads, *used.bound}):
-            return False
-    return True
-
-
-@syntax.remembered
-def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda) -> set[str]:
-    """The parameters, and every variable that may be set from them, or changed by calling them."""
-    given = set(syntax.names(document, function.params).bound)
-    effects = [
-        (used.read, used.bound)
-        for each in syntax.statements(function.body)
-        if isinstance(each, cst.BaseSmallStatement | cst.BaseCompoundStatement)
-        for used in [syntax.names(document, each)]
-    ]
-    effects += [
-        ({node.func.value}, syntax.names(document, node).read)
-        for node in walk(function.body)
-        if isinstance(node, cst.Call) and isinstance(node.func, cst.Name)
-        if node.func.value in given
-    ]
-    while more := {name for read, bound in effects if read & given for name in bound} - given:
-        given |= more
-    return given
-
-
-def _has_known_inputs(world: Sequence[Analysis], report: Report) -> bool:
-    """Each function that the value comes through has only callers that were followed."""
-    subject = report.subject or report.event.subject
-    if report.subject is None and isinstance(report.event, Construct | Hook | Named):
-        return True
-    for site in report.at.stack():
-        frame, function = site.frame, site.frame.function
-        if function is None:
-            continue
-        is_own = isinstance(subject, Instance) and _is_its_own_choice(subject, frame)
-        if is_own and not _has_a_given_user(report.event, frame):
-            return True
-        if reach.runs_out_of_turn(function.node) or not reach.has_only_known_callers(
-            world, _definition(function, frame.receiver)
-        ):
-            return False
-    return True
-
-
-def _has_a_given_user(event: Event, frame: Frame) -> bool:
-    """The code that fails on the value comes from a caller, who may bring other code."""
-    call = next((site.node for site in event.site.stack() if site.frame is frame), None)
-    if not isinstance(event, Use) or call is None or frame.function is None:
-        return False
-    document = frame.module.source
-    call = document.parent(call) or call if isinstance(call, cst.Arg) else call
-    given = _given_by_callers(document, frame.function.node)
-    return isinstance(call, cst.Call) and not given.isdisjoint(
-        syntax.names(document, call.func).reads
-    )
-
-
-def _definition(function: Function, receiver: Value | None) -> cst.CSTNode:
-    """A method that the library calls gets its inputs from whoever makes the object."""
-    is_hook = (
-        isinstance(receiver, Instance)
-        and receiver.symbol is not None
-        and (function.name in receiver.symbol.attributes or function.name in syntax.CONSTRUCTORS)
-    )
-    owner = function.owner
-    return owner.node if owner and (is_hook or function.name == "__init__") else function.node
 
 
 def _covers_every_use(world: Sequence[Analysis], report: Report, reported: set[Event]) -> bool:

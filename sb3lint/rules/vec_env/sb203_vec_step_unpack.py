@@ -103,6 +103,7 @@ def _fix(analysis: Analysis, event: Unpack, editor: Editor) -> Fix:
         vec = event.value.turn.env if isinstance(event.value, StepResult) else None
         classes = (each.cls for each in vec.layers if each.cls) if isinstance(vec, VecEnv) else ()
         is_ambiguous |= any(each.method("step_wait") or each.method("step") for each in classes)
+        is_ambiguous |= not all(map(syntax.dotted, (terminated, truncated, infos)))
         dones = editor.fresh(target, "dones", "ended")
         entry = editor.fresh(target, "entry", "each")
         listed_infos = editor.text(infos)
