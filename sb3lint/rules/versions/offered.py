@@ -48,7 +48,7 @@ def absence(analysis: Analysis, dotted: str, releases: surface.Releases) -> str 
         return f"went in {_TITLES[library]} {dotted_version(gone)}"
     added = releases.added_after(now)
     # Code that uses a newer name refutes a release that was only inferred.
-    if added is None or resolved.is_traced or resolved.source.startswith("implied"):
+    if added is None or resolved.source.startswith("implied"):
         return None
     since, own = dotted_version(added), dotted_version(now)
     return f"came with {_TITLES[library]} {since}, and the project has {own}"
