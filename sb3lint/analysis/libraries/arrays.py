@@ -37,6 +37,7 @@ _RESHAPING = frozenset({"clip", "expand_dims", "ravel", "reshape", "squeeze", "t
 _JOINING = frozenset({"concatenate", "vstack"})
 _MAKING = frozenset(
     {"append", "empty", "eye", "full", "hstack", "nan_to_num", "ones", "stack", "zeros_like"}
+    | {"arange", "full_like", "identity", "linspace", "ones_like", "tile"}
 )
 _REDUCING = frozenset({"all", "any", "count_nonzero", "max", "sum"})
 _RESHAPING_METHODS = frozenset({"astype", "flatten", "ravel", "reshape", "to_numpy"})

@@ -6,10 +6,11 @@ In an env that is given to `check_env`, and only there, a first `reset` or `step
 
 - an observation whose type cannot be cast safely to the space's, such as `float64` or `int64` in a
   `float32` Box, or one with an extra axis or key, or with a constant outside the bounds;
-- for SB3's `check_env` alone: a list or a tuple for a Box, a flag that is a `np.bool_`, or a reward
-  that is a NumPy number other than `float64`.
+- for SB3's `check_env` alone: a list or a tuple for a Box, a flag that is a number or a
+  `np.bool_`, or a reward that is a NumPy number other than `float64`.
 
 Comparing a NumPy number gives a `np.bool_`, and `np.zeros` and lists of floats give `float64`.
+Where only some paths return such a value, the finding is unsure.
 
 ## What happens
 
@@ -86,7 +87,8 @@ from sb3lint.analysis.libraries.shapes import dtypes, layout_of
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.trials.branches import variants
 from sb3lint.analysis.trials.envs import Return
-from sb3lint.analysis.values import Entries
+from sb3lint.analysis.values import Entries, Value, boolean
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import importing
 from sb3lint.fixes.editor import Editor
@@ -129,7 +131,7 @@ def _observations(subject: Subject, call: Handover) -> Iterator[Report]:
             raises="AssertionError",
             evidence=pairing.evidence,
             fix=partial(_as_array, at.node, cast_to) if cast_to else None,
-            doubts=doubts,
+            doubts=doubts | doubt_if(pairing.is_partial, Doubt.UNRELATED_TESTS),
         )
 
 
@@ -163,27 +165,43 @@ def _fault(subject: Subject, is_strict: bool, pairing: Pairing) -> Fault | None:
 
 def _others(subject: Subject, call: Handover) -> Iterator[Report]:
     steps = [each for each in subject.trial.returns if each.method == "step" and each.is_first]
-    for returned in steps:
-        for index, (name, wanted) in _OTHERS.items():
-            forms = variants(returned.parts[index], returned.guards)
-            for value, guards in forms:
-                given = layout_of(value)
-                if given.form != "scalar" or given.dtype is None:
-                    continue
-                if wanted == "float" and given.dtype == "float64":
-                    continue
-                part, source = _part(returned, index), observations.source_of(value)
-                at = subject.home(part, source, returned.site)
-                yield Report(
-                    at,
-                    call,
-                    f"`step` returns a NumPy {given.dtype} as its {name}, so `check_env`"
-                    f" ({place(subject.analysis, call.site)}) fails. Convert it with `{wanted}()`",
-                    raises="AssertionError",
-                    evidence=[(source, "it is computed here")],
-                    fix=partial(_convert, at.node, wanted) if at is part else None,
-                    doubts=subject.doubts_under(condition for condition, _ in guards),
-                )
+    for index, (name, wanted) in _OTHERS.items():
+        forms = [
+            (returned, value, _refused(value, wanted))
+            for returned in steps
+            for value, _ in variants(returned.parts[index], returned.guards)
+        ]
+        # The check takes one step, which may well take a path that passes, short of ending there.
+        may_pass = any(
+            not what and True not in map(boolean, (*returned.parts[2:4], *[value] * (index > 1)))
+            for returned, value, what in forms
+        )
+        for returned, value, what in forms:
+            if what is None:
+                continue
+            part, source = _part(returned, index), observations.source_of(value)
+            at = subject.home(part, source, returned.site)
+            yield Report(
+                at,
+                call,
+                f"`step` returns {what} as its {name}, so `check_env`"
+                f" ({place(subject.analysis, call.site)}) fails. Convert it with `{wanted}()`",
+                raises="AssertionError",
+                evidence=[(source, "it is computed here")],
+                fix=partial(_convert, at.node, wanted) if at is part else None,
+                doubts=doubt_if(may_pass, Doubt.UNRELATED_TESTS),
+            )
+
+
+def _refused(value: Value, wanted: str) -> str | None:
+    given = layout_of(value)
+    if given.dtype is None:
+        return None
+    if given.form == "scalar" and (wanted, given.dtype) != ("float", "float64"):
+        return f"a NumPy {given.dtype}"
+    return (
+        "a number" if (given.form, wanted) == ("number", "bool") and given.dtype != "bool" else None
+    )
 
 
 def _part(returned: Return, index: int) -> Site | None:

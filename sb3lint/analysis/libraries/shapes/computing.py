@@ -49,6 +49,9 @@ def _operator(given: Given) -> Layout:
     if result.rank == 0 and result.form != "tensor" and "scalar" not in (left.form, right.form):
         forms = {left.form, right.form}
         result = result._replace(form="number" if forms == {"number"} else None)
+    if name == "Multiply" and 0 in (left.rank, right.rank) and dtypes.is_float(dtype):
+        products = frozenset(one * other for one in left.constants for other in right.constants)
+        result = result._replace(constants=products)
     is_scaled = name == "Divide" and right.rank == 0 and right.constants == {_LARGEST_BYTE}
     return result._replace(fraction_of="bytes") if is_scaled and not left.constants else result
 
