@@ -5,10 +5,10 @@ from __future__ import annotations
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Context, Frame, Site
-from sb3lint.analysis.language import classes, functions
+from sb3lint.analysis.domain.program import Context, Frame, Site
 from sb3lint.analysis.libraries import callbacks, presumed, protocols, relevance
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions
 from sb3lint.analysis.values import (
     Arguments,
     Callback,
@@ -91,7 +91,8 @@ def _run_uncalled(m: Machine, function: Function) -> None:
 def _instance_of(m: Machine, cls: Class, *, own: bool = False) -> Instance:
     """An instance to run a method on: one that the file makes, or else one made for the purpose."""
     heirs = [] if own else [other for other in m.classes if cls in other.mro]
-    made = next((each for other in (cls, *heirs) for each in other.instances), None)
+    instances = (each for other in (cls, *heirs) for each in other.instances)
+    made = next((each for each in instances if isinstance(each, Instance)), None)
     if made is None and ("receiver", cls) not in m.memo:
         with m.aside():
             m.memo["receiver", cls] = classes.detached_instance(m, cls, _start(m, cls.origin))

@@ -6,17 +6,18 @@ for each. Arguments may still be a `Choice`; lists and dicts in them are frozen 
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from sb3lint.analysis.domain.events import Construct as Construct
 from sb3lint.analysis.domain.events import Escape as Escape
 from sb3lint.analysis.domain.events import Event as Event
+from sb3lint.analysis.domain.events import Hook as Hook
 from sb3lint.analysis.domain.events import Purpose as Purpose
 from sb3lint.analysis.domain.events import Unpack as Unpack
 from sb3lint.analysis.domain.events import Use as Use
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.values import (
     AnyEnv,
     Arguments,
@@ -403,24 +404,6 @@ class Predict(ModelUse):
 @dataclass(eq=False)
 class Save(ModelUse):
     path: str
-
-
-@dataclass(eq=False)
-class Hook(Event):
-    """A method that the library calls has been run: an env's `reset`, a callback's `_on_step`."""
-
-    instance: Instance | None
-    function: Function
-    returns: Sequence[tuple[Site, Value]]
-    """Falling off the end counts as returning None, at the function's own node."""
-    draws: Site | None = None
-    """Where it, or what it calls, draws a random number."""
-    writes: Mapping[str, Value] = field(default_factory=dict)
-    """What it assigns to the object's attributes."""
-
-    @property
-    def subject(self) -> Value | None:
-        return self.instance.cls if self.instance else None
 
 
 @dataclass(eq=False)

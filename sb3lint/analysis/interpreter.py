@@ -8,11 +8,12 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.code import Arguments, Module
-from sb3lint.analysis.domain.core import NONE, Unknown, Value
-from sb3lint.analysis.domain.sites import Context, Frame, Site
+from sb3lint.analysis.domain.code import Arguments
+from sb3lint.analysis.domain.core import NONE, Unknown
+from sb3lint.analysis.domain.program import Context, Frame, Module, Site, Value
 from sb3lint.analysis.domain.store import Store
-from sb3lint.analysis.language import (
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import (
     assignment,
     attributes,
     calls,
@@ -29,7 +30,6 @@ from sb3lint.analysis.language import (
     patterns,
     switches,
 )
-from sb3lint.analysis.machine import Machine
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Cell, Document
 

@@ -12,27 +12,34 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, Class, Function, Module
+from sb3lint.analysis.domain.code import Arguments
 from sb3lint.analysis.domain.configuration import Configuration
 from sb3lint.analysis.domain.core import (
     NONE,
     Bundle,
     Choice,
-    Condition,
     Entries,
     Entry,
-    Guards,
     Items,
     Mutable,
-    Owner,
     Unknown,
-    Value,
     options,
 )
 from sb3lint.analysis.domain.events import Event, Purpose, Use
 from sb3lint.analysis.domain.focus import Focus
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Context, Frame, Site
+from sb3lint.analysis.domain.program import (
+    Class,
+    Condition,
+    Context,
+    Frame,
+    Function,
+    Guards,
+    Module,
+    Owner,
+    Site,
+    Value,
+)
 from sb3lint.analysis.domain.store import Store
 from sb3lint.doubts import NO_DOUBTS
 from sb3lint.project.workspace import Project

@@ -12,7 +12,7 @@ import libcst as cst
 
 from sb3lint.analysis import trust
 from sb3lint.analysis.domain.configuration import Configuration
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.entry_points import run_file
 from sb3lint.analysis.events import Call, Event, Load, Setup, Use
 from sb3lint.analysis.interpreter import Interpreter

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Advance, Predict, Reset, Step
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import RUNNING, VecEnv

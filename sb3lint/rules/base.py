@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Event
 from sb3lint.analysis.values import Instance, Value
 from sb3lint.doubts import NO_DOUBTS, Doubts

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Frame
+from sb3lint.analysis.domain.program import Frame
 from sb3lint.analysis.events import Construct, Hook, Named
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Function, Instance, Value

@@ -9,7 +9,7 @@ from dataclasses import replace
 import libcst as cst
 
 from sb3lint.analysis.domain.configuration import place_in_file
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Construct, Event, Hook
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import VecEnv

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Frame, Site
+from sb3lint.analysis.domain.program import Frame, Site
 from sb3lint.analysis.events import Construct, Event, Hook, Named, Setup, Unpack, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Class, Env, Function, Instance, Unknown, Value, is_none

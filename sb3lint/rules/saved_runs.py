@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.run import Analysis
 from sb3lint.project.earlier import eras
 from sb3lint.project.versions import Versions

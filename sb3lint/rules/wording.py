@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Instance, Model, Value, VecEnv, VectorEnv
 

@@ -6,19 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sb3lint.analysis.domain.core import (
     EITHER,
-    NO_GUARDS,
     Array,
     Choice,
-    Condition,
     Const,
-    Guards,
     Items,
     Recipe,
     Unknown,
-    Value,
     number,
     options,
 )
+from sb3lint.analysis.domain.program import NO_GUARDS, Condition, Guards, Value
 
 MAX_OPTIONS = 12
 _MAX_KEPT = MAX_OPTIONS - 4

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from sb3lint.analysis.domain.core import Condition, Unknown
+from sb3lint.analysis.domain.core import Unknown
 from sb3lint.analysis.domain.events import Event
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Condition, Site
 from sb3lint.analysis.domain.store import Store
 from sb3lint.findings import Span
 

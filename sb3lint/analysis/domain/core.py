@@ -2,97 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from sb3lint.analysis.domain.layouts import Layout
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Condition, Guards, Owner, Site, Value, tick
 from sb3lint.analysis.domain.sizes import Dim
-from sb3lint.doubts import NO_DOUBTS, Doubts
-
-tick = itertools.count(1).__next__
 
 ARRAY = "numpy.ndarray"
 HOLE = "\0"
 """Stands for the unknown parts of a `Text`."""
-
-
-class Value:
-    origin: Site | None = None
-    tracked = False
-    """The rules are about it: it is an env, a model or something that came from one."""
-    doubts: Doubts = NO_DOUBTS
-    """What it takes on trust that the value is this, on whichever path it is met."""
-    is_overflow = False
-    """It stands for the alternatives that a choice had no room for."""
-    python_type: str | None = None
-    """For what a library returns: the dotted name of its type, where that is known."""
-    is_array = False
-    is_always_true = False
-    is_transient = False
-    """It is what one call of a library gave, and the next call gives another."""
-    survives_tests = False
-    """A test of it that cannot be read says nothing about what kind of thing it is."""
-
-    @property
-    def kind(self) -> object:
-        """Equal for two values that the same code can handle in the same way."""
-        return type(self)
-
-    @property
-    def age(self) -> int:
-        """When it was made."""
-        return getattr(self, "serial", 0) or tick()
-
-    @property
-    def likeness(self) -> object:
-        """Equal for two values of which one can stand for both; None if it is not worth keeping."""
-        return None
-
-    def simplified(self) -> Value:
-        """It, as it stands for every value of the same likeness."""
-        return self
-
-    def blurred(self) -> Value | None:
-        """A value that stands for all of its kind, if something is known of all such."""
-        return None
-
-
-class Owner:
-    """Something with state. Its slots are written through the store, which can undo that."""
-
-    serial = 0
-    finished = False
-
-    slots: dict[Any, Any]
-
-    def inherited(self, key: Any) -> Value | None:
-        """What reading an empty slot gives; None if that fails."""
-        return None
-
-
-class Condition:
-    """Something that is true on some paths and false on others."""
-
-    limit: float | None = None
-    """It compares a loop counter with this number."""
-    about: frozenset[Value] = frozenset()
-    """It is a test of these values that could not be interpreted."""
-    turn: Any = None
-    """It is about the outcome of this call of a library, such as whether a step was the last."""
-    asks_for_type = False
-    cases: Mapping[int, tuple[Guards, ...]] | None = None
-    """For a compound condition: the ways in which it can have each outcome."""
-
-    def __init__(self, subjects: frozenset[Value] = frozenset()) -> None:
-        self.subjects = subjects
-        self.serial = tick()
-
-
-Guards = frozenset[tuple[Condition, int]]
-NO_GUARDS: Guards = frozenset()
 
 
 class Recipe(NamedTuple):

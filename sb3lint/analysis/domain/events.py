@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from sb3lint.analysis.domain.code import Instance
-from sb3lint.analysis.domain.core import Exposure, Value
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.core import Exposure
+from sb3lint.analysis.domain.program import Function, Site, Value
 
 Purpose = Literal[
     "array",
@@ -81,3 +81,21 @@ class Construct(Event):
     @property
     def subject(self) -> Value | None:
         return self.instance.cls
+
+
+@dataclass(eq=False)
+class Hook(Event):
+    """A method that the library calls has been run: an env's `reset`, a callback's `_on_step`."""
+
+    instance: Instance | None
+    function: Function
+    returns: Sequence[tuple[Site, Value]]
+    """Falling off the end counts as returning None, at the function's own node."""
+    draws: Site | None = None
+    """Where it, or what it calls, draws a random number."""
+    writes: Mapping[str, Value] = field(default_factory=dict)
+    """What it assigns to the object's attributes."""
+
+    @property
+    def subject(self) -> Value | None:
+        return self.instance.cls if self.instance else None

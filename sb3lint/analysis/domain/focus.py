@@ -6,9 +6,8 @@ from abc import ABC, abstractmethod
 
 import libcst as cst
 
-from sb3lint.analysis.domain.code import Arguments, Class, Function, Module
-from sb3lint.analysis.domain.core import Value
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.code import Arguments
+from sb3lint.analysis.domain.program import Class, Function, Module, Site, Value
 
 
 class Focus(ABC):

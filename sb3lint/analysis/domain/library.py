@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Instance
-from sb3lint.analysis.domain.core import Condition, Const, Guards, Value
+from sb3lint.analysis.domain.code import Arguments, Instance
+from sb3lint.analysis.domain.core import Const
 from sb3lint.analysis.domain.events import Event
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import (
+    Class,
+    Condition,
+    External,
+    Function,
+    Guards,
+    Site,
+    Value,
+)
 from sb3lint.knowledge.schema import Symbol
 
 

@@ -4,42 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from sb3lint.analysis.domain.choices import choose, coarsened, contradict
-from sb3lint.analysis.domain.core import (
+from sb3lint.analysis.domain.core import Choice, Exposure, Unknown
+from sb3lint.analysis.domain.program import (
     NO_GUARDS,
-    Choice,
     Condition,
-    Exposure,
     Guards,
+    Key,
+    Mark,
     Owner,
-    Unknown,
+    Path,
     Value,
     tick,
 )
-
-Key = tuple[Owner, Any]
 
 _COMPOUNDS, _EXPOSURE, _LAST_TEST = "compounds", "exposure", "last test"
 _UNEXPOSED = Exposure()
 _UNDER_TEST = "is under a test that the analysis cannot interpret"
 _MAX_COMPOUNDS = 8
 _MAX_EXCLUSIVE_CHECK = 6
-
-
-class Mark(NamedTuple):
-    length: int
-    serial: int
-
-
-class Path(NamedTuple):
-    """What one path changed since a mark, and the value that it ended with."""
-
-    changes: dict[Key, Any]
-    value: Value
-    since: int
-    """The serial of the mark."""
 
 
 class Store:

@@ -6,11 +6,11 @@ import math
 
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import havoc, operators
-from sb3lint.analysis.language.standard import built_in
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc, operators
+from sb3lint.analysis.python.standard import built_in
 from sb3lint.analysis.values import (
     NONE,
     Action,

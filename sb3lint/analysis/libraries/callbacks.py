@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Evaluate, Interruption, Learn, LocalsRead, Step
-from sb3lint.analysis.language import functions, havoc
-from sb3lint.analysis.libraries import episodes, models, normalizing, presumed, protocols
+from sb3lint.analysis.libraries import driving, episodes, normalizing, presumed, protocols
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import functions, havoc
 from sb3lint.analysis.values import (
     NONE,
     TRAINED,
@@ -48,7 +48,7 @@ def initialise(
     callback.initialised = True
     callback.arguments = arguments
     if (env := arguments.get("eval_env")) is not None:
-        m.store.set(callback, "eval_env", models.vectorized(m, symbol, env, site, monitor=False))
+        m.store.set(callback, "eval_env", driving.vectorized(m, symbol, env, site, monitor=False))
     if (listed := arguments.get("callbacks")) is not None:
         m.store.set(callback, "callbacks", listed)
 
@@ -99,12 +99,12 @@ def _evaluate(m: Machine, callback: Callback, learning: Learn) -> None:
     if not own_step:
         arguments = m.freeze(callback.arguments or Arguments(open=True))
         by = {"learning": learning, "callback": callback}
-        models.evaluate(m, callback.symbol, learning.model, env, arguments, learning.site, **by)
+        driving.evaluate(m, callback.symbol, learning.model, env, arguments, learning.site, **by)
 
 
 def bind(m: Machine, callback: Callback, model: Model, site: Site) -> None:
     """Give a callback what it has during a step of training."""
-    env = models.env_of(m, model)
+    env = driving.env_of(m, model)
     env = env if all(isinstance(e, VecEnv) for e in options(env)) else presumed.vec_env(site)
     known: dict[str, Value] = {"self": model, "env": env}
     if isinstance(env, VecEnv):

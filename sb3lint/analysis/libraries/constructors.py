@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Call, Handover, PolicyLoad, Wrap
-from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import (
     callbacks,
+    driving,
     envs,
     episodes,
     giving,
@@ -18,6 +18,7 @@ from sb3lint.analysis.libraries import (
     vec_envs,
 )
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc
 from sb3lint.analysis.values import (
     NONE,
     TRAINED,
@@ -127,7 +128,7 @@ def _function(m: Machine, symbol: Symbol, arguments: Arguments, site: Site) -> V
         return vec_envs.make_vec_env(m, symbol, arguments, site)
     if name == "evaluate_policy":
         model, env = arguments.get("model") or Unknown(), arguments.get("env") or Unknown()
-        models.evaluate(m, symbol, model, env, arguments, site)
+        driving.evaluate(m, symbol, model, env, arguments, site)
         if symbol.package != "stable_baselines":
             return Scores(site, arguments.truth("return_episode_rewards", False))
     elif name == "check_env":

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Make, Request
-from sb3lint.analysis.language import imports
 from sb3lint.analysis.libraries import installed, presumed, protocols, stepping
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import imports
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
     NO_PROTOCOL,

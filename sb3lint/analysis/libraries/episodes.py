@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import choose, contradict, guarded
-from sb3lint.analysis.domain.sites import Pass, Site
+from sb3lint.analysis.domain.program import Pass, Site
 from sb3lint.analysis.events import FinalRead
 from sb3lint.analysis.libraries.endings import endings, is_derived, never_truncates, runs_for
 from sb3lint.analysis.machine import Machine

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sb3lint.analysis.language import conditions, operators
+from sb3lint.analysis.python import conditions, operators
 from sb3lint.analysis.values import OUTCOMES, Const, Flags, Unknown, Value
 
 

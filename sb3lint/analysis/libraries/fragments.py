@@ -5,7 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import UnsetObservation
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Arguments, External, Value

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Env, Space, Unknown, Value, integer, options

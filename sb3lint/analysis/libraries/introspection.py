@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.libraries import members
+from sb3lint.analysis.domain.program import Site
+from sb3lint.analysis.libraries import lookups
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Action,
@@ -56,7 +56,7 @@ def _is_library_instance(value: Instance, symbol: Symbol) -> bool | None:
 
 def has_attribute(m: Machine, value: Value, name: str) -> bool | None:
     if isinstance(value, Instance):
-        return members.look_up(m, value, name).found
+        return lookups.look_up(m, value, name).found
     if isinstance(value, Flags | Info | Reward) and name in ("__len__", "__iter__", "__getitem__"):
         return value.batched or None
     return None

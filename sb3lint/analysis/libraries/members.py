@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
-from typing import NamedTuple
-
 import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Access, MethodCall
-from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import (
     constructors,
+    driving,
     episodes,
     giving,
+    lookups,
     models,
     normalizing,
     presumed,
@@ -24,6 +22,7 @@ from sb3lint.analysis.libraries import (
     vec_envs,
 )
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions
 from sb3lint.analysis.values import (
     NO_PROTOCOL,
     NONE,
@@ -64,58 +63,11 @@ _STATISTICS = ("obs_rms", "ret_rms")
 _ENV_API = frozenset({"action_space", "close", "observation_space", "render", "reset", "step"})
 
 
-class Lookup(NamedTuple):
-    found: bool | None
-    holder: Instance | None
-    """The object, itself or inside, that has the attribute."""
-
-
-def look_up(m: Machine, owner: Instance, name: str) -> Lookup:
-    if name in m.patched:
-        return Lookup(None, None)
-    if isinstance(owner, Env):
-        return _in_env(m, owner, name)
-    if isinstance(owner, VecEnv):
-        return _in_vec_env(m, owner, name)
-    found = owner.has_own(name)
-    return Lookup(found if owner.tracked or found else None, owner if found else None)
-
-
-def _forwards(m: Machine, wrapper: Env, name: str) -> bool:
-    outside = takewhile(lambda each: not each.is_shim, wrapper.layers)
-    old = any(each.package == "gym" for each in outside) or m.versions.gymnasium.version < (1,)
-    return old and not name.startswith("_")
-
-
-def _in_env(m: Machine, env: Env, name: str) -> Lookup:
-    reached: bool | None = True
-    for layer in (each for each in env.layers if not each.is_shim):
-        has = layer.has_own(name)
-        if has:
-            return Lookup(reached, layer)
-        if has is None and (reached or layer.inner is not None):
-            return Lookup(None if reached else False, None)
-        if layer.inner is not None and not _forwards(m, layer, name):
-            reached = False
-    return Lookup(False, None)
-
-
-def _in_vec_env(m: Machine, vec: VecEnv, name: str) -> Lookup:
-    for layer in vec.layers:
-        has = layer.has_own(name)
-        if has is None and layer.presumed and layer.cls is None and layer.symbol is not None:
-            has = False if name == "envs" else None
-        if has is not False:
-            return Lookup(True if name == "num_envs" else has, layer if has else None)
-    inside = (_in_env(m, env, name).holder for env in vec.envs)
-    return Lookup(False, next(filter(None, inside), None))
-
-
 def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     is_own = owner is site.frame.receiver and name not in spaces.NAMES and _is_own(owner, name)
     if is_own:
         return _own_member(m, owner, name, site)
-    found, holder = look_up(m, owner, name)
+    found, holder = lookups.look_up(m, owner, name)
     m.emit(Access(site, owner, name, found, None if holder is owner else holder))
     if found is False:
         m.raises("AttributeError")
@@ -124,7 +76,7 @@ def read(m: Machine, owner: Instance, name: str, site: Site) -> Value:
     if name in _STATISTICS and holder is not None and _is_written_into(site):
         m.store.set(holder, "#statistics", Unknown("is copied by hand"))
     if name in spaces.NAMES and not isinstance(owner, VectorEnv):
-        env = models.env_of(m, owner) if isinstance(owner, Model) else owner
+        env = driving.env_of(m, owner) if isinstance(owner, Model) else owner
         return transform(spaces.of(m, env, name, site), lambda each: spaces.read_as(each, name))
     if (own := classes.member(m, owner, name, site)) is not None:
         episodes.note_read(m, own, site)
@@ -164,7 +116,7 @@ def _library_member(m: Machine, owner: Instance, name: str, site: Site) -> Value
     if isinstance(owner, VecEnv):
         return _vec_member(owner, name, site)
     if isinstance(owner, Model):
-        if name == "n_envs" and isinstance(env := models.env_of(m, owner), VecEnv) and env.size:
+        if name == "n_envs" and isinstance(env := driving.env_of(m, owner), VecEnv) and env.size:
             return Const(env.size, site)
         if name == "policy" and not owner.is_sb2:
             return Policy(owner)
@@ -211,19 +163,9 @@ def _vec_member(vec: VecEnv, name: str, site: Site) -> Value | None:
     return Method(vec, name) if name in _VEC_METHODS else None
 
 
-def note_write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
-    has = owner.has_own(name)
-    holder: Instance | None = None
-    if has is False and isinstance(owner, Env):
-        holder = next((layer for layer in owner.layers if layer.has_own(name)), None)
-    elif has is False and isinstance(owner, VecEnv):
-        holder = _in_vec_env(m, owner, name).holder
-    m.emit(Access(site, owner, name, has, holder, value))
-
-
 def write(m: Machine, owner: Instance, name: str, value: Value, site: Site) -> None:
     if owner.tracked and not (isinstance(owner, Env) and owner is site.frame.receiver):
-        note_write(m, owner, name, value, site)
+        lookups.note_write(m, owner, name, value, site)
     episodes.note_stored(value, site)
     if name in (*_STATISTICS, "training"):
         normalizing.note_managed(owner, site)

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal
 
 from sb3lint.analysis import trust
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.events import Evaluate, Learn, Load, Meeting, Predict, Save, Setup
+from sb3lint.analysis.domain.program import Site
+from sb3lint.analysis.events import Learn, Load, Predict, Save, Setup
 from sb3lint.analysis.libraries import (
     callbacks,
-    envs,
+    driving,
     episodes,
     fragments,
     giving,
     goals,
-    normalizing,
-    presumed,
-    protocols,
     spaces,
     stepping,
     vec_envs,
@@ -33,60 +28,26 @@ from sb3lint.analysis.values import (
     Arguments,
     Class,
     Const,
-    Env,
     Instance,
     Model,
     NoEnv,
-    Normalization,
     Observation,
     Prediction,
     ResetPair,
     Space,
-    Text,
     Unknown,
     Value,
     VecEnv,
-    boolean,
     env_count,
-    is_absent,
     is_none,
     options,
     pattern,
-    string,
 )
 from sb3lint.knowledge.schema import Symbol
-
-_State = tuple[
-    Model, Value | None, Normalization | None, Normalization | None, bool | None, Arguments
-]
 
 _LOAD = ("path", "env")
 _LEARN = ("total_timesteps", "callback")
 _PREDICT = ("observation", "state", "episode_start", "deterministic")
-
-
-def _from_id(m: Machine, symbol: Symbol, env: Value, site: Site) -> Value:
-    if string(env) is None and not isinstance(env, Text):
-        return env
-    package = protocols.package_of(m, symbol.package)
-    return envs.make(m, package, Arguments.of(site, id=env, render_mode=Const("rgb_array")), site)
-
-
-def vectorized(m: Machine, symbol: Symbol, env: Value, site: Site, *, monitor: bool) -> Value:
-    """The VecEnv that the library makes of what it is given."""
-
-    def convert(option: Value) -> Value:
-        if isinstance(option, VecEnv) or is_none(option):
-            return option
-        if symbol.package == "stable_baselines":
-            return Unknown("may or may not be vectorized by Stable Baselines 2", site)
-        if not isinstance(option, Env):
-            return presumed.vec_env(site)
-        if monitor and not option.layer("Monitor") and option.package != "gym":
-            option = envs.wrap_in(m, "stable_baselines3.Monitor", option, site)
-        return vec_envs.dummy(m, option, symbol, site)
-
-    return transform(env, convert)
 
 
 def initialise(m: Machine, model: Model, symbol: Symbol, arguments: Arguments, site: Site) -> None:
@@ -99,9 +60,11 @@ def initialise(m: Machine, model: Model, symbol: Symbol, arguments: Arguments, s
         found = [spaces.of(m, env, name, site) for name in spaces.NAMES]
         hook = goals.reward_hook(m, env, frozen, site)
         m.emit(Setup(site, model, frozen, env, found[0], found[1], passed_on, hook))
-        return vectorized(m, symbol, env, site, monitor=True)
+        return driving.vectorized(m, symbol, env, site, monitor=True)
 
-    given = m.each(arguments.get("env") or Unknown(), lambda env: _from_id(m, symbol, env, site))
+    given = m.each(
+        arguments.get("env") or Unknown(), lambda env: driving.from_id(m, symbol, env, site)
+    )
     m.store.set(model, "env", m.each(given, set_up))
     m.store.set(model, "#learned", FALSE)
 
@@ -128,46 +91,10 @@ def load(m: Machine, symbol: Symbol, cls: Class | None, arguments: Arguments, si
     giving.note(m, symbol, arguments, site)
     env = NONE if arguments.lacks("env") else arguments.get("env") or Unknown()
     env = NoEnv(model) if is_none(env) else env
-    m.store.set(model, "env", vectorized(m, symbol, env, site, monitor=True))
+    m.store.set(model, "env", driving.vectorized(m, symbol, env, site, monitor=True))
     m.emit(Load(site, model))
-    _meet(m, model, "load", env, site)
+    driving.meet(m, model, "load", env, site)
     return model
-
-
-def _meet(
-    m: Machine,
-    model: Model,
-    how: Literal["load", "set_env", "evaluate", "predict"],
-    env: Value | None,
-    site: Site,
-    **more: Any,
-) -> None:
-    for each in options(env) or [NONE]:
-        if how == "predict" or not is_none(each):
-            seen, actions = (spaces.of(m, each, name, site) for name in spaces.NAMES)
-            m.emit(Meeting(site, model, how, env and each, seen, actions, **more))
-
-
-def env_of(m: Machine, model: Model) -> Value:
-    env = m.get(model, "env")
-    unsure = model.has_unknown_past or model.serial < m.detached
-    if env is None or (unsure and is_none(env)):
-        return Unknown("is the env of a model whose history is not known", model.origin)
-    return env
-
-
-def _state(m: Machine, model: Model, env: Value | None, arguments: Arguments) -> _State:
-    """The fields of a `ModelUse`, after its site."""
-    under = m.get(model, "#trained_under")
-    unsure = model.has_unknown_past or model.serial < m.detached
-    return (
-        model,
-        env,
-        normalizing.state(m, env),
-        under.value if isinstance(under, Const) else None,
-        None if unsure else boolean(m.get(model, "#learned")),
-        m.freeze(arguments),
-    )
 
 
 def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site) -> Value:
@@ -183,46 +110,36 @@ def method(m: Machine, model: Model, name: str, arguments: Arguments, site: Site
     if name == "load":
         return load(m, model.symbol, model.cls, arguments, site)
     if name == "get_env":
-        return env_of(m, model)
+        return driving.env_of(m, model)
     if name == "get_vec_normalize_env":
-        return vec_envs.unwrap(m, env_of(m, model), "VecNormalize")
+        return vec_envs.unwrap(m, driving.env_of(m, model), "VecNormalize")
     if name == "set_env":
         giving.note(m, model.symbol, arguments.named(("env",)), site)
-        env = vectorized(m, model.symbol, arguments.first() or Unknown(), site, monitor=True)
-        counts = {env_count(env), env_count(env_of(m, model))}
+        env = driving.vectorized(
+            m, model.symbol, arguments.first() or Unknown(), site, monitor=True
+        )
+        counts = {env_count(env), env_count(driving.env_of(m, model))}
         if len(counts - {None}) > 1 and not model.loaded:
             m.raises("AssertionError")
         m.store.set(model, "env", env)
-        _meet(m, model, "set_env", env, site)
+        driving.meet(m, model, "set_env", env, site)
     elif name == "save":
-        _for_each_past(m, model, partial(_save, m, model, arguments, site))
+        driving.for_each_past(m, model, partial(_save, m, model, arguments, site))
     elif name in ("set_parameters", "set_logger", "_setup_learn", "collect_rollouts"):
         m.store.set(model, "#learned", Unknown())
     return Unknown(f"comes from the model's `{name}`", site)
 
 
-def _for_each_past(m: Machine, model: Model, action: Callable[[], None]) -> None:
-    """It may have learned under VecNormalize on some paths only."""
-
-    def run(_: Value) -> Value:
-        action()
-        return NONE
-
-    past = m.get(model, "#trained_under") or NONE
-    is_split = any(isinstance(each, Const) and each.value for each in options(past))
-    m.each(past if is_split else NONE, run)
-
-
 def _save(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
-    for env in options(env_of(m, model)):
-        m.emit(Save(site, *_state(m, model, env, arguments), pattern(arguments.first())))
+    for env in options(driving.env_of(m, model)):
+        m.emit(Save(site, *driving.state(m, model, env, arguments), pattern(arguments.first())))
 
 
 def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
     def learn_on(callback: Value, env: Value) -> Value:
         given = m.narrowed(arguments)
         listed = callbacks.flatten(m, callback)
-        event = Learn(site, *_state(m, model, env, given), listed)
+        event = Learn(site, *driving.state(m, model, env, given), listed)
         m.emit(event)
         m.store.set(model, "#learned", TRUE)
         if isinstance(env, VecEnv):
@@ -236,7 +153,7 @@ def _learn(m: Machine, model: Model, arguments: Arguments, site: Site) -> None:
         return NONE
 
     chosen = m.content(arguments.get("callback") or (Unknown() if arguments.open else NONE))
-    m.each(chosen, lambda callback: m.each(env_of(m, model), partial(learn_on, callback)))
+    m.each(chosen, lambda callback: m.each(driving.env_of(m, model), partial(learn_on, callback)))
 
 
 def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Value:
@@ -251,7 +168,7 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
         turn and in_step and episodes.crosses_episodes(m, arguments.get("state"), turn.env)
     )
     sources = list(dict.fromkeys(each.turn.env for each in observed))
-    space = _action_space(m, [*sources[:1], env_of(m, model)], site)
+    space = _action_space(m, [*sources[:1], driving.env_of(m, model)], site)
     alike = len(observed) == len(options(given)) and len({each.axes for each in observed}) == 1
     prediction = Prediction(site, model, observed[0] if alike else given, space)
     prediction.doubts = trust.doubts_of(model, m.store.exposure)
@@ -260,44 +177,17 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     def record() -> None:
         left = {v.turn.env for v in options(m.store.live(given)) if isinstance(v, Observation)}
         for env in [*filter(left.__contains__, sources)] or (None,):
-            m.emit(Predict(site, *_state(m, model, env, arguments), prediction, newer, crosses))
+            m.emit(
+                Predict(site, *driving.state(m, model, env, arguments), prediction, newer, crosses)
+            )
 
-    _for_each_past(m, model, record)
+    driving.for_each_past(m, model, record)
     for each in options(m.frozen(given)):
         source = each.turn.env if isinstance(each, Observation) else None
-        _meet(m, model, "predict", source, site, given=each)
+        driving.meet(m, model, "predict", source, site, given=each)
     return prediction
 
 
 def _action_space(m: Machine, candidates: list[Value], site: Site) -> Space | None:
     found = (spaces.of(m, env, "action_space", site) for env in candidates)
     return next((space for space in found if isinstance(space, Space)), None)
-
-
-def evaluate(
-    m: Machine,
-    symbol: Symbol,
-    model: Value,
-    env: Value,
-    arguments: Arguments,
-    site: Site,
-    **by: Any,
-) -> None:
-    """`evaluate_policy`, or an evaluation callback."""
-
-    def on(one: Value) -> Value:
-        vec = vectorized(m, symbol, one, site, monitor=False)
-
-        def record(each: Model) -> None:
-            m.emit(Evaluate(site, *_state(m, each, vec, arguments), symbol, **by))
-
-        for each in options(m.store.live(model)):
-            if isinstance(each, Model) and not is_absent(vec):
-                _for_each_past(m, each, partial(record, each))
-                _meet(m, each, "evaluate", vec, site, asker=by.get("callback"))
-        if isinstance(one, Env | VecEnv):
-            stepping.note_driven(m, one, site)
-            episodes.forget(m, one)
-        return NONE
-
-    m.each(env, on)

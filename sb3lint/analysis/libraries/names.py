@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.libraries import installed
 from sb3lint.analysis.machine import Machine

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     FRESH,

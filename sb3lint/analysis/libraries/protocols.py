@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Hook
-from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import episodes
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
     NO_PROTOCOL,

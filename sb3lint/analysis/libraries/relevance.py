@@ -13,10 +13,10 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.focus import Focus
-from sb3lint.analysis.domain.sites import Frame, Site
-from sb3lint.analysis.language import imports
+from sb3lint.analysis.domain.program import Frame, Site
 from sb3lint.analysis.libraries.settings import reach
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import imports
 from sb3lint.analysis.values import (
     NONE,
     Arguments,

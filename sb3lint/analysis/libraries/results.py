@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sb3lint.analysis.domain.choices import agreed
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Access
-from sb3lint.analysis.language import havoc
 from sb3lint.analysis.libraries import arrays, callbacks, goals, presumed, spaces, stepping
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc
 from sb3lint.analysis.values import (
     Action,
     Arguments,

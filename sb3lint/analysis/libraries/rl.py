@@ -8,7 +8,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Evaluate, Event, Step
 from sb3lint.analysis.libraries import (
     callbacks,

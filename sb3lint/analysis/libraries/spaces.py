@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.layouts import Form, Layout, unknown_layout
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import Dim, total
-from sb3lint.analysis.language import classes, recipes
 from sb3lint.analysis.libraries import wrapped_spaces
 from sb3lint.analysis.libraries.shapes import dtypes, layout_of
 from sb3lint.analysis.libraries.shapes.deriving import shape_in
 from sb3lint.analysis.libraries.shapes.library import array_like, shape_tuple
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, recipes
 from sb3lint.analysis.values import (
     Arguments,
     Array,

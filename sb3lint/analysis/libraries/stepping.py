@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from sb3lint.analysis import trust
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Render, Reset, Step
-from sb3lint.analysis.language import classes, functions
 from sb3lint.analysis.libraries import episodes, protocols, spaces
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
     NO_PROTOCOL,

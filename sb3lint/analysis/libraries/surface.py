@@ -6,9 +6,9 @@ import re
 from abc import ABCMeta
 
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Lack, MenuCall, Objective, RecordRead, Seeding
-from sb3lint.analysis.libraries import models
+from sb3lint.analysis.libraries import driving
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
     Arguments,
@@ -64,7 +64,7 @@ class Surface(Library):
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value | None:
         if name == "ep_info_buffer" and isinstance(owner, Model):
-            self._buffers[site] = models.env_of(self._m, owner)
+            self._buffers[site] = driving.env_of(self._m, owner)
             return Unknown("holds the records of the last episodes", site)
         symbol = _class_of(owner)
         known = symbol.attributes if symbol and owner not in self._tested else ()

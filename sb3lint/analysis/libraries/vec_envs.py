@@ -6,20 +6,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Factory, Handover, Vectorize
-from sb3lint.analysis.language import containers
 from sb3lint.analysis.libraries import (
     envs,
     episodes,
     giving,
-    members,
+    lookups,
     normalizing,
     presumed,
     protocols,
     stepping,
 )
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import containers
 from sb3lint.analysis.values import (
     NEW_PROTOCOL,
     NONE,
@@ -269,7 +269,7 @@ def method(m: Machine, vec: VecEnv, name: str, arguments: Arguments, site: Site)
         written = arguments.named(("attr_name", "value")).get("value") or Unknown()
         for env in vec.envs:
             env.fetched = True
-            members.note_write(m, env, attribute, written, site)
+            lookups.note_write(m, env, attribute, written, site)
     elif name in ("get_attr", "env_method") and attribute is not None:
         if attribute == "reset":
             episodes.forget(m, vec)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from sb3lint.analysis.domain.layouts import Layout, unknown_layout
 from sb3lint.analysis.domain.sizes import Dim, some_length, total
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes.deriving import shape_in
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.values import (
     Arguments,
     Env,

@@ -9,7 +9,7 @@ import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Context, Frame, Site
+from sb3lint.analysis.domain.program import Context, Frame, Site
 from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.libraries.catalogue import equip
 from sb3lint.analysis.libraries.relevance import RlFocus

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, functions, havoc
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions, havoc
 from sb3lint.analysis.trials import branches
 from sb3lint.analysis.trials.bench import bench, refuel, thawed
 from sb3lint.analysis.trials.wrappers import Demand, Wrappers

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from sb3lint.analysis.domain.core import Recipe
 from sb3lint.analysis.domain.layouts import unknown_layout
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import functions
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries.shapes import layers, layout_of
 from sb3lint.analysis.libraries.shapes.library import array_like
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import functions
 from sb3lint.analysis.values import (
     Arguments,
     Class,

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import Dim, some_length
-from sb3lint.analysis.language import classes, functions, recipes
 from sb3lint.analysis.libraries import vec_envs, wrapped_spaces
 from sb3lint.analysis.libraries.shapes.library import array_like
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, functions, recipes
 from sb3lint.analysis.trials.bench import bench, refuel, thawed
 from sb3lint.analysis.trials.modules import Clash, Modules
 from sb3lint.analysis.values import (

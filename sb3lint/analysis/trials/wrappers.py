@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import functions, recipes
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.libraries.shapes import layout_of
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import functions, recipes
 from sb3lint.analysis.values import (
     Arguments,
     Condition,

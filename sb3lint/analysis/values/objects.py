@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from sb3lint.analysis.domain.code import Class, External, Instance
-from sb3lint.analysis.domain.core import Const, Unknown, Value
+from sb3lint.analysis.domain.code import Instance
+from sb3lint.analysis.domain.core import Const, Unknown
+from sb3lint.analysis.domain.events import Hook
 from sb3lint.analysis.domain.layouts import Layout
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, External, Site, Value
 from sb3lint.analysis.domain.sizes import Dim, some_length
 from sb3lint.knowledge.algorithms import ALGORITHMS
 from sb3lint.knowledge.schema import AlgorithmFacts, EnvFacts, SpaceFacts, Symbol
-
-if TYPE_CHECKING:
-    from sb3lint.analysis.events import Hook
-
 
 _E = TypeVar("_E", bound=Instance)
 

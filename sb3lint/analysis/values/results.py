@@ -5,17 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from sb3lint.analysis.domain.core import (
-    ARRAY,
-    Bundle,
-    Condition,
-    Formula,
-    Guards,
-    Unknown,
-    Value,
-    tick,
-)
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.core import ARRAY, Bundle, Formula, Unknown
+from sb3lint.analysis.domain.program import Condition, Guards, Site, Value, tick
 from sb3lint.analysis.values.objects import AnyEnv, Env, Model, Space, VecEnv
 from sb3lint.doubts import NO_DOUBTS, Doubts
 

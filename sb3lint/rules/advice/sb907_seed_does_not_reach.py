@@ -45,7 +45,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Call, Learn, MethodCall, Reset, Seeding, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, External, Function, Unknown, Value, VecEnv, is_absent

@@ -73,7 +73,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Construct, Escape, Given, Hook, Reset
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis

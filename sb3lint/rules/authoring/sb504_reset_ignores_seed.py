@@ -68,7 +68,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Construct
 from sb3lint.analysis.libraries import presumed
 from sb3lint.analysis.run import Analysis

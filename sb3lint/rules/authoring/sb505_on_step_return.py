@@ -61,7 +61,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Hook, Learn
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Callback, Function, Value, is_none, options

@@ -57,7 +57,7 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Call, MenuCall, ModelUse, Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.syntax import ancestors, callee, dotted

@@ -47,7 +47,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Hook, Setup
 from sb3lint.analysis.libraries import goals
 from sb3lint.analysis.run import Analysis

@@ -57,7 +57,7 @@ from pathlib import PurePosixPath
 import libcst as cst
 
 from sb3lint.analysis import saved, syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Call, Construct, Escape, Event, Learn, Load, Save
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Arguments, Callback, number

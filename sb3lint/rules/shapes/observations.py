@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from sb3lint.analysis.domain.choices import contradict, guarded
 from sb3lint.analysis.domain.layouts import Layout
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import differ
 from sb3lint.analysis.libraries.shapes import layout_of
 from sb3lint.analysis.trials.branches import variants

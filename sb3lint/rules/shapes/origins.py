@@ -10,7 +10,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from sb3lint.analysis import archived, saved, syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Event, Learn, Load, Meeting, ModelUse, Save, Setup
 from sb3lint.analysis.libraries import spaces, wrapped_spaces
 from sb3lint.analysis.run import Analysis

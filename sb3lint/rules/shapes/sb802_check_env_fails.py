@@ -81,7 +81,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Handover
 from sb3lint.analysis.libraries.shapes import dtypes, layout_of
 from sb3lint.analysis.run import Analysis

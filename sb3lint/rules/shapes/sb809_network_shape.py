@@ -69,8 +69,8 @@ from collections.abc import Iterator
 
 from sb3lint.analysis.domain.sizes import differ
 from sb3lint.analysis.events import Event
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes import layers, layout_of
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.trials.modules import Clash
 from sb3lint.analysis.trials.networks import NetworkTrial

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Access, Construct, Event, Handover, MethodCall
 from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.run import Analysis

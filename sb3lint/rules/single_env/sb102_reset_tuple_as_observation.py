@@ -70,7 +70,7 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Unpack, Use
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Info, Observation, ResetPair, Space, integer, string

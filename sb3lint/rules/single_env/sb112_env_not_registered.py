@@ -59,7 +59,7 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Call, Request
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Arguments, Instance, string

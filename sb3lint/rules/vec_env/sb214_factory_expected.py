@@ -50,7 +50,7 @@ from functools import partial
 
 import libcst as cst
 
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Factory
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Class, Env, External, Function, Partial, Value, VecEnv, is_none

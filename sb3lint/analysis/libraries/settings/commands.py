@@ -8,19 +8,18 @@ from contextlib import contextmanager
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Method
+from sb3lint.analysis.domain.code import Arguments, Method
 from sb3lint.analysis.domain.core import (
     FALSE,
     NONE,
     Const,
     Entry,
     Unknown,
-    Value,
     boolean,
     is_none,
     string,
 )
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
 from sb3lint.analysis.libraries.settings import declared
 from sb3lint.analysis.libraries.settings.declared import Declaration
 from sb3lint.analysis.machine import Machine

@@ -7,10 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sb3lint.analysis.domain.choices import choose
-from sb3lint.analysis.domain.code import External
 from sb3lint.analysis.domain.configuration import Setting, SettingSite
-from sb3lint.analysis.domain.core import Condition, Const, Items, Unknown, Value, string
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.core import Const, Items, Unknown, string
+from sb3lint.analysis.domain.program import Condition, External, Site, Value
 from sb3lint.analysis.machine import Machine
 
 _MAX_VALUES = 8

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, External, Function, Method
+from sb3lint.analysis.domain.code import Arguments, Method
 from sb3lint.analysis.domain.configuration import Setting, SettingSite
 from sb3lint.analysis.domain.core import (
     NONE,
@@ -19,16 +19,15 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Record,
     Unknown,
-    Value,
     is_absent,
     options,
     string,
 )
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import havoc, imports
+from sb3lint.analysis.domain.program import External, Function, Site, Value
 from sb3lint.analysis.libraries.settings import commands, hydra, records
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc, imports
 from sb3lint.project import data_files
 from sb3lint.project.data_files import UNREAD, Datum, Format
 

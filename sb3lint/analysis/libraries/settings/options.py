@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Method
-from sb3lint.analysis.domain.core import (
-    Choice,
-    Const,
-    Unknown,
-    Value,
-    is_absent,
-    string,
-)
+from sb3lint.analysis.domain.code import Arguments, Method
+from sb3lint.analysis.domain.core import Choice, Const, Unknown, is_absent, string
 from sb3lint.analysis.domain.events import Event
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
 from sb3lint.analysis.libraries.settings import commands, declared, parsers
 from sb3lint.analysis.libraries.settings.declared import Declaration
 from sb3lint.analysis.machine import Machine

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sb3lint.analysis.domain.choices import choose
-from sb3lint.analysis.domain.code import Arguments, External, Instance
+from sb3lint.analysis.domain.code import Arguments, Instance
 from sb3lint.analysis.domain.configuration import Setting, SettingSite
 from sb3lint.analysis.domain.core import (
     FALSE,
@@ -15,21 +15,19 @@ from sb3lint.analysis.domain.core import (
     Const,
     Entries,
     Entry,
-    Guards,
     Items,
     Record,
     Unknown,
-    Value,
     boolean,
     is_absent,
     is_none,
     string,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import containers
+from sb3lint.analysis.domain.program import External, Guards, Site, Value
 from sb3lint.analysis.libraries.settings import declared
 from sb3lint.analysis.libraries.settings.declared import Declaration
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import containers
 
 _CASES = {"builtins.str.lower": str.lower, "builtins.str.upper": str.upper}
 _FLAGS = {"store_true": FALSE, "store_false": TRUE}

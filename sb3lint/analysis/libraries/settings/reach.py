@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.code import Arguments, Function, Module
+from sb3lint.analysis.domain.code import Arguments
 from sb3lint.analysis.domain.configuration import place_in_file
-from sb3lint.analysis.domain.core import Mutable, Record, Value
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.core import Mutable, Record
+from sb3lint.analysis.domain.program import Function, Module, Site, Value
 from sb3lint.analysis.libraries.settings.options import SUGGESTIONS
 from sb3lint.analysis.machine import Machine
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, External, Method
+from sb3lint.analysis.domain.code import Arguments, Method
 from sb3lint.analysis.domain.core import (
     FALSE,
     Const,
@@ -11,14 +11,13 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Record,
     Unknown,
-    Value,
     options,
     string,
     truth_value,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import containers
+from sb3lint.analysis.domain.program import External, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import containers
 
 _MAX_DEPTH = 6
 _METHODS = frozenset({"copy", "get", "items", "keys", "pop", "setdefault", "update", "values"})

@@ -6,10 +6,10 @@ from functools import reduce
 
 from sb3lint.analysis.domain.core import EITHER
 from sb3lint.analysis.domain.layouts import Layout
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes import algebra, dtypes
 from sb3lint.analysis.libraries.shapes.algebra import require
 from sb3lint.analysis.libraries.shapes.deriving import Given, models
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.values import Items
 
 _OPERATORS = "Add Subtract Multiply Divide FloorDivide Modulo Power BitAnd BitOr"

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from sb3lint.analysis.domain.core import Measure, Recipe
 from sb3lint.analysis.domain.layouts import Layout, unknown_layout
 from sb3lint.analysis.domain.sizes import Dim, some_length, symbol
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes import algebra, dtypes
 from sb3lint.analysis.libraries.shapes.algebra import NotKnown, require
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.values import (
     Choice,
     Const,

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from sb3lint.analysis.domain.core import Recipe
 from sb3lint.analysis.domain.layouts import Layout, unknown_layout
 from sb3lint.analysis.domain.sizes import Dim, differ, floor_quotient, some_length
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes import algebra, rearranging
 from sb3lint.analysis.libraries.shapes.algebra import NotKnown, require
 from sb3lint.analysis.libraries.shapes.deriving import Given
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.values import Items, integer, string
 
 _Rule = Callable[[Given, Layout], Layout]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from sb3lint.analysis.domain.core import ARRAY, Measure, Recipe
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.library import Library
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import Dim, product, total
-from sb3lint.analysis.language import containers, recipes
 from sb3lint.analysis.libraries.shapes import deriving, layout_of, making
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import containers, recipes
 from sb3lint.analysis.values import (
     Arguments,
     Array,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from sb3lint.analysis.domain.layouts import Form, Layout, unknown_layout
 from sb3lint.analysis.domain.sizes import some_length
-from sb3lint.analysis.language import recipes
 from sb3lint.analysis.libraries.shapes import algebra, dtypes
 from sb3lint.analysis.libraries.shapes.algebra import require
 from sb3lint.analysis.libraries.shapes.deriving import Given, models
+from sb3lint.analysis.python import recipes
 from sb3lint.analysis.values import External, Items, integer
 
 GENERATOR = "numpy.random.Generator."

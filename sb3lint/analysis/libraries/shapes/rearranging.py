@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from sb3lint.analysis.domain.layouts import Form, Layout
 from sb3lint.analysis.domain.sizes import Dim, product, some_length, total
-from sb3lint.analysis.language import containers, recipes
 from sb3lint.analysis.libraries.shapes import algebra, dtypes, making
 from sb3lint.analysis.libraries.shapes.algebra import require
 from sb3lint.analysis.libraries.shapes.deriving import Given, models
+from sb3lint.analysis.python import containers, recipes
 from sb3lint.analysis.values import Const, Items, Unknown, Value, integer, is_none, string
 
 _SEQUENCE = ("arrays", "tensors", "tup")

@@ -6,15 +6,7 @@ import builtins
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import (
-    Class,
-    External,
-    Function,
-    Imported,
-    Instance,
-    Module,
-    Scope,
-)
+from sb3lint.analysis.domain.code import Imported, Instance
 from sb3lint.analysis.domain.core import (
     FALSE,
     NONE,
@@ -26,12 +18,11 @@ from sb3lint.analysis.domain.core import (
     Items,
     Mutable,
     Unknown,
-    Value,
     options,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import imports
+from sb3lint.analysis.domain.program import Class, External, Function, Module, Scope, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import imports
 
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
 _AS_THEY_ARE = frozenset({Class, External, Function, Instance, Module})

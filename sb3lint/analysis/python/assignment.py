@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, External, Instance
-from sb3lint.analysis.domain.core import Const, Items, Mutable, Unknown, Value, options
+from sb3lint.analysis.domain.code import Arguments, Instance
+from sb3lint.analysis.domain.core import Const, Items, Mutable, Unknown, options
 from sb3lint.analysis.domain.events import Unpack
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import attributes, containers, names, operators, recipes
+from sb3lint.analysis.domain.program import External, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import attributes, containers, names, operators, recipes
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:

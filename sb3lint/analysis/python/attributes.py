@@ -5,15 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import (
-    Arguments,
-    Class,
-    External,
-    Instance,
-    Method,
-    Module,
-    Super,
-)
+from sb3lint.analysis.domain.code import Arguments, Instance, Method, Super
 from sb3lint.analysis.domain.core import (
     HOLE,
     Choice,
@@ -23,13 +15,12 @@ from sb3lint.analysis.domain.core import (
     Record,
     Text,
     Unknown,
-    Value,
     options,
     string,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, containers, havoc, imports, recipes
+from sb3lint.analysis.domain.program import Class, External, Module, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, containers, havoc, imports, recipes
 
 _MAX_PARENTS = 8
 

@@ -6,11 +6,11 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import agreed
-from sb3lint.analysis.domain.code import Class, External, Instance
-from sb3lint.analysis.domain.core import Unknown, Value
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, names
+from sb3lint.analysis.domain.code import Instance
+from sb3lint.analysis.domain.core import Unknown
+from sb3lint.analysis.domain.program import Class, External, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, names
 from sb3lint.doubts import Doubt
 
 _LONGEST_QUOTED = 200

@@ -11,7 +11,7 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Class, External, Instance
+from sb3lint.analysis.domain.code import Instance
 from sb3lint.analysis.domain.core import (
     FALSE,
     HOLE,
@@ -29,7 +29,6 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Text,
     Unknown,
-    Value,
     integer,
     is_none,
     number,
@@ -37,10 +36,10 @@ from sb3lint.analysis.domain.core import (
     string,
     truth_value,
 )
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, External, Site, Value
 from sb3lint.analysis.domain.sizes import differ, is_at_least
-from sb3lint.analysis.language import conditions, recipes
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import conditions, recipes
 
 _Operation = Callable[[Any, Any], Any]
 

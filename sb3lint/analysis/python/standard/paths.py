@@ -8,16 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from sb3lint.analysis.domain.code import Arguments
-from sb3lint.analysis.domain.core import HOLE, NONE, Const, Text, Unknown, Value, pattern, string
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import (
+from sb3lint.analysis.domain.core import HOLE, NONE, Const, Text, Unknown, pattern, string
+from sb3lint.analysis.domain.program import Site, Value
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import (
     conditions,
     havoc,
     imports,
     operators,
 )
-from sb3lint.analysis.language.standard.table import first, models
-from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python.standard.table import first, models
 
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 

@@ -8,16 +8,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import agreed, transform
-from sb3lint.analysis.domain.code import (
-    Arguments,
-    Class,
-    External,
-    Function,
-    Instance,
-    Method,
-    Scope,
-    Super,
-)
+from sb3lint.analysis.domain.code import Arguments, Instance, Method, Super
 from sb3lint.analysis.domain.core import (
     NONE,
     Const,
@@ -25,14 +16,13 @@ from sb3lint.analysis.domain.core import (
     Items,
     Mutable,
     Unknown,
-    Value,
     is_none,
     options,
 )
 from sb3lint.analysis.domain.events import Construct
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import functions, havoc, imports
+from sb3lint.analysis.domain.program import Class, External, Function, Scope, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import functions, havoc, imports
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.bystanders import is_bystander
 

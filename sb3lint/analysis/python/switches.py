@@ -13,9 +13,10 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.configuration import Setting
-from sb3lint.analysis.domain.core import Const, Unknown, Value, is_none, tick
-from sb3lint.analysis.language import conditions
+from sb3lint.analysis.domain.core import Const, Unknown, is_none
+from sb3lint.analysis.domain.program import Value, tick
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import conditions
 from sb3lint.doubts import Doubt
 
 

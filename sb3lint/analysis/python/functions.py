@@ -8,19 +8,11 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import any_of
-from sb3lint.analysis.domain.code import (
-    Arguments,
-    Class,
-    External,
-    Function,
-    Instance,
-    Method,
-    Scope,
-)
-from sb3lint.analysis.domain.core import NONE, Entries, Items, Mutable, Unknown, Value, options
-from sb3lint.analysis.domain.sites import Frame, Site
-from sb3lint.analysis.language import havoc
+from sb3lint.analysis.domain.code import Arguments, Instance, Method
+from sb3lint.analysis.domain.core import NONE, Entries, Items, Mutable, Unknown, options
+from sb3lint.analysis.domain.program import Class, External, Frame, Function, Scope, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc
 
 MAX_DEPTH = 24
 MAX_RUNS_OF_A_CALL = 24

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Class, External, Function, Instance, Method, Partial
+from sb3lint.analysis.domain.code import Instance, Method, Partial
 from sb3lint.analysis.domain.core import (
     ARRAY,
     Bundle,
@@ -14,13 +14,12 @@ from sb3lint.analysis.domain.core import (
     Formula,
     Items,
     Unknown,
-    Value,
     on_platform,
     truth_value,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import conditions, recipes
+from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import conditions, recipes
 
 _CONCRETE = frozenset(
     {ARRAY, *(f"builtins.{n}" for n in "bool dict float int list set str tuple".split())}  # noqa: SIM905

@@ -14,12 +14,12 @@ from sb3lint.analysis.domain.core import (
     Bundle,
     Items,
     Unknown,
-    Value,
     options,
     truth_value,
 )
-from sb3lint.analysis.language import assignment, conditions, inspection, operators
+from sb3lint.analysis.domain.program import Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import assignment, conditions, inspection, operators
 from sb3lint.sources.walk import walk
 
 

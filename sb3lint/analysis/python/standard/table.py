@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from sb3lint.analysis.domain.code import Arguments
-from sb3lint.analysis.domain.core import Unknown, Value
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.core import Unknown
+from sb3lint.analysis.domain.program import Site, Value
 from sb3lint.analysis.machine import Machine
 
 Behaviour = Callable[[Machine, Arguments, Site], Value]

@@ -9,31 +9,31 @@ from functools import partial
 import libcst as cst
 
 from sb3lint.analysis.domain.choices import add_way, choose, contradict, transform
-from sb3lint.analysis.domain.code import (
-    External,
-    Instance,
-)
+from sb3lint.analysis.domain.code import Instance
 from sb3lint.analysis.domain.core import (
     FALSE,
     HOLE,
-    NO_GUARDS,
     PLATFORM,
     TRUE,
     Choice,
-    Condition,
     Const,
     Count,
     Entries,
     Formula,
-    Guards,
     Items,
     Text,
     Unknown,
-    Value,
     truth_value,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.domain.store import Mark
+from sb3lint.analysis.domain.program import (
+    NO_GUARDS,
+    Condition,
+    External,
+    Guards,
+    Mark,
+    Site,
+    Value,
+)
 from sb3lint.analysis.machine import Machine
 
 

@@ -9,16 +9,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import (
-    Arguments,
-    Class,
-    Function,
-    Instance,
-    Method,
-    Module,
-    Partial,
-    Scope,
-)
+from sb3lint.analysis.domain.code import Arguments, Instance, Method, Partial
 from sb3lint.analysis.domain.core import (
     NONE,
     Bundle,
@@ -30,11 +21,10 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Record,
     Unknown,
-    Value,
     options,
 )
 from sb3lint.analysis.domain.events import Escape
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, Function, Module, Scope, Site, Value
 from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.bystanders import is_bystander

@@ -6,15 +6,7 @@ from collections.abc import Iterable
 
 import libcst as cst
 
-from sb3lint.analysis.domain.code import (
-    Arguments,
-    Class,
-    External,
-    Function,
-    Instance,
-    Method,
-    Partial,
-)
+from sb3lint.analysis.domain.code import Arguments, Instance, Method, Partial
 from sb3lint.analysis.domain.core import (
     Choice,
     Const,
@@ -23,12 +15,11 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Text,
     Unknown,
-    Value,
     options,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import classes, containers, functions, havoc, recipes, standard
+from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import classes, containers, functions, havoc, recipes, standard
 from sb3lint.knowledge.bystanders import is_bystander
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.domain.core import HOLE, NONE, Const, Unknown, Value, pattern
-from sb3lint.analysis.language import (
+from sb3lint.analysis.domain.core import HOLE, NONE, Const, Unknown, pattern
+from sb3lint.analysis.domain.program import Value
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import (
     assignment,
     attributes,
     calls,
@@ -19,7 +21,6 @@ from sb3lint.analysis.language import (
     names,
     operators,
 )
-from sb3lint.analysis.machine import Machine
 
 
 def _name(m: Machine, node: cst.Name) -> Value:

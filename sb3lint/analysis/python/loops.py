@@ -10,7 +10,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import any_of
-from sb3lint.analysis.domain.code import Arguments, Class, Function, Imported, Instance, Scope
+from sb3lint.analysis.domain.code import Arguments, Imported, Instance
 from sb3lint.analysis.domain.core import (
     NONE,
     Const,
@@ -22,14 +22,22 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Text,
     Unknown,
-    Value,
     number,
     options,
 )
-from sb3lint.analysis.domain.sites import Loop, Pass, Site
-from sb3lint.analysis.domain.store import Mark, Path
-from sb3lint.analysis.language import assignment, conditions, containers, counting, havoc
+from sb3lint.analysis.domain.program import (
+    Class,
+    Function,
+    Loop,
+    Mark,
+    Pass,
+    Path,
+    Scope,
+    Site,
+    Value,
+)
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import assignment, conditions, containers, counting, havoc
 from sb3lint.sources.walk import walk
 
 _COUNTING = ("range", "endless", "enumerate")

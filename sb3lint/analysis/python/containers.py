@@ -10,7 +10,7 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis.domain.choices import agreed, any_of, transform
-from sb3lint.analysis.domain.code import Arguments, Class, External, Function, Instance, Method
+from sb3lint.analysis.domain.code import Arguments, Instance, Method
 from sb3lint.analysis.domain.core import (
     NONE,
     Bundle,
@@ -22,15 +22,14 @@ from sb3lint.analysis.domain.core import (
     Items,
     Mutable,
     Unknown,
-    Value,
     integer,
     options,
     string,
 )
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
 from sb3lint.analysis.domain.sizes import Dim
-from sb3lint.analysis.language import havoc, recipes
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc, recipes
 
 MAX_ITEMS = 64
 SLICE = "slice"

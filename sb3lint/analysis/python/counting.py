@@ -11,21 +11,11 @@ from dataclasses import dataclass
 
 from sb3lint.analysis.domain.choices import any_of
 from sb3lint.analysis.domain.code import Instance
-from sb3lint.analysis.domain.core import (
-    Const,
-    Count,
-    Entries,
-    Items,
-    Unknown,
-    Value,
-    integer,
-    options,
-)
-from sb3lint.analysis.domain.sites import Loop, Site
+from sb3lint.analysis.domain.core import Const, Count, Entries, Items, Unknown, integer, options
+from sb3lint.analysis.domain.program import Key, Loop, Site, Value
 from sb3lint.analysis.domain.sizes import Dim, some_length
-from sb3lint.analysis.domain.store import Key
-from sb3lint.analysis.language import havoc, recipes
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import havoc, recipes
 
 _MAX_PASSES = 4
 _MAX_UNROLLED = 32

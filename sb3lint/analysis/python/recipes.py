@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from sb3lint.analysis.domain.code import Arguments, External
+from sb3lint.analysis.domain.code import Arguments
 from sb3lint.analysis.domain.core import (
     EITHER,
     Choice,
@@ -19,11 +19,10 @@ from sb3lint.analysis.domain.core import (
     Mutable,
     Recipe,
     Unknown,
-    Value,
     integer,
     options,
 )
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.program import External, Site, Value
 from sb3lint.analysis.domain.sizes import Dim, floor_quotient, is_at_least, some_length, symbol
 from sb3lint.analysis.machine import Machine
 

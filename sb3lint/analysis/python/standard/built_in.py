@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, Class, External, Instance, Module, Super
+from sb3lint.analysis.domain.code import Arguments, Instance, Super
 from sb3lint.analysis.domain.core import (
     NONE,
     Choice,
@@ -17,14 +17,14 @@ from sb3lint.analysis.domain.core import (
     Items,
     Mutable,
     Unknown,
-    Value,
     integer,
     number,
     options,
     string,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import (
+from sb3lint.analysis.domain.program import Class, External, Module, Site, Value
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import (
     attributes,
     conditions,
     containers,
@@ -33,8 +33,7 @@ from sb3lint.analysis.language import (
     inspection,
     recipes,
 )
-from sb3lint.analysis.language.standard.table import FUNCTIONS, Behaviour, first, models
-from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python.standard.table import FUNCTIONS, Behaviour, first, models
 
 
 @models("isinstance")

@@ -1,8 +1,8 @@
 """The built-in and standard-library functions that carry values along."""
 
-from sb3lint.analysis.language.standard import built_in, library, paths
-from sb3lint.analysis.language.standard.paths import text_method
-from sb3lint.analysis.language.standard.table import FUNCTIONS
+from sb3lint.analysis.python.standard import built_in, library, paths
+from sb3lint.analysis.python.standard.paths import text_method
+from sb3lint.analysis.python.standard.table import FUNCTIONS
 
 __all__ = [
     "FUNCTIONS",

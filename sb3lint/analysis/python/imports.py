@@ -9,9 +9,9 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import External, Imported, Module
-from sb3lint.analysis.domain.core import Const, Unknown, Value, on_platform
-from sb3lint.analysis.domain.sites import Site
+from sb3lint.analysis.domain.code import Imported
+from sb3lint.analysis.domain.core import Const, Unknown, on_platform
+from sb3lint.analysis.domain.program import External, Module, Site, Value
 from sb3lint.analysis.machine import Machine
 
 _NEVER_IN_PROJECT = frozenset({"os", "sys", "time", "typing"})

@@ -6,7 +6,7 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
-from sb3lint.analysis.domain.code import Arguments, External, Instance, Method, Partial
+from sb3lint.analysis.domain.code import Arguments, Instance, Method, Partial
 from sb3lint.analysis.domain.core import (
     NONE,
     Const,
@@ -15,15 +15,14 @@ from sb3lint.analysis.domain.core import (
     Items,
     Mutable,
     Unknown,
-    Value,
     pattern,
 )
-from sb3lint.analysis.domain.sites import Site
-from sb3lint.analysis.language import (
+from sb3lint.analysis.domain.program import External, Site, Value
+from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import (
     havoc,
 )
-from sb3lint.analysis.language.standard.table import FUNCTIONS, first, models
-from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python.standard.table import FUNCTIONS, first, models
 
 _MAX_NESTING = 4
 _RECORD = "collections.namedtuple.instance"

@@ -8,12 +8,11 @@ import libcst as cst
 
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import any_of
-from sb3lint.analysis.domain.code import Arguments, External, Instance
-from sb3lint.analysis.domain.core import NONE, Unknown, Value, is_none, options
-from sb3lint.analysis.domain.sites import Handler
-from sb3lint.analysis.domain.store import Path
-from sb3lint.analysis.language import assignment
+from sb3lint.analysis.domain.code import Arguments, Instance
+from sb3lint.analysis.domain.core import NONE, Unknown, is_none, options
+from sb3lint.analysis.domain.program import External, Handler, Path, Value
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import assignment
 from sb3lint.doubts import Doubt
 
 _Clause = cst.ExceptHandler | cst.ExceptStarHandler
