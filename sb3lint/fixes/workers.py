@@ -110,12 +110,19 @@ def assign_inside(
 
 def is_shadowed(analysis: Analysis, vec: VecEnv, name: str) -> bool:
     """Whether a wrapper would answer for the env inside."""
+    if _answers_by_itself(vec):
+        return True
     if not vec.envs:
         monitor = symbols.by_key("stable_baselines3.Monitor")
         return monitor is None or name in monitor.attributes or name.startswith("_")
     wrappers = [layer for env in vec.envs for layer in env.layers[:-1]]
     unreachable = name.startswith("_") and analysis.versions.sb3.version < (2, 4)
     return any(unreachable or layer.has_own(name) is not False for layer in wrappers)
+
+
+def _answers_by_itself(vec: VecEnv) -> bool:
+    classes = (layer.cls for layer in vec.layers if layer.cls)
+    return any(each.find("get_attr") or each.find("env_method") for each in classes)
 
 
 def is_as_good_as_the_original(
@@ -143,7 +150,7 @@ def is_as_good_as_the_original(
         is_settled = bool(held) and all(isinstance(each, Const | Count | Text) for each in held)
         is_settled |= not own and name in _DESCRIPTIONS
     # Between `step_async` and `step_wait`, a worker's next answer is that of the step.
-    is_sent &= not syntax.is_named(editor.document, "step_async")
+    is_sent &= not syntax.is_named(editor.document, "step_async") and not _answers_by_itself(vec)
     # A copy that is kept, or handed on, no longer follows the env's own list or array.
     return plain_arguments and is_sent and (is_settled or _is_consumed(editor, result))
 

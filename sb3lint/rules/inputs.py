@@ -65,8 +65,11 @@ def _is_its_own_choice(subject: Instance | None, frame: Frame) -> bool:
 
 @syntax.remembered
 def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda) -> set[str]:
-    """The parameters, and every variable that may be set from them, or changed by calling them."""
+    """The parameters, and every variable that may be set from them or is handed to them."""
     given = set(syntax.names(document, function.params).bound)
+    for outer in list(syntax.ancestors(document, function))[1:]:
+        if isinstance(outer, cst.FunctionDef | cst.Lambda):
+            given |= _given_by_callers(document, outer)
     effects = [
         (used.read, used.bound)
         for each in syntax.statements(function.body)
@@ -74,10 +77,12 @@ def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda
         for used in [syntax.names(document, each)]
     ]
     effects += [
-        ({node.func.value}, syntax.names(document, node).read)
+        (
+            syntax.names(document, _head(document, node)).read,
+            {each.value.value for each in node.args if isinstance(each.value, cst.Name)},
+        )
         for node in walk(function.body)
-        if isinstance(node, cst.Call) and isinstance(node.func, cst.Name)
-        if node.func.value in given
+        if isinstance(node, cst.Call)
     ]
     while more := {name for read, bound in effects if read & given for name in bound} - given:
         given |= more
