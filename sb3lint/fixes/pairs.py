@@ -104,9 +104,16 @@ def _always_follows(later: Site, first: Site) -> bool:
         and set(later.context.controls) <= set(first.context.controls)
         and later.context.doubts <= first.context.doubts
         and not later.context.speculative
+        and _attempts(later) <= _attempts(first)
         and all(loop.length for loop in loops)
         and not any(_may_leave_before(site, first) for site in later.stack())
     )
+
+
+def _attempts(site: Site) -> set[cst.CSTNode]:
+    """The `try` statements around it, in which an earlier error may lead past it."""
+    around = (n for each in site.stack() for n in syntax.ancestors(each.document, each.node))
+    return {node for node in around if isinstance(node, cst.Try) and node.handlers}
 
 
 def _may_leave_before(site: Site, first: Site) -> bool:

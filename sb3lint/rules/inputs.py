@@ -84,6 +84,13 @@ def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda
         for node in walk(function.body)
         if isinstance(node, cst.Call)
     ]
+    effects += [
+        (syntax.names(document, _head(document, each.target)).read, {node.value.value})
+        for node in walk(function.body)
+        if isinstance(node, cst.Assign) and isinstance(node.value, cst.Name)
+        for each in node.targets
+        if isinstance(each.target, cst.Attribute | cst.Subscript)
+    ]
     while more := {name for read, bound in effects if read & given for name in bound} - given:
         given |= more
     return given
