@@ -26,6 +26,7 @@ class Doubt(Enum):
     FRESH_INSTALL = "the libraries are those of a fresh install"
     VERSION = "a library is the newest release that the project admits"
     EARLIER_RUN = "the libraries are still those of an earlier run"
+    OWN_STACK = "a program written wholly for another library runs on the project's libraries"
     STALE_OUTPUT = "the notebook's saved outputs, in which this line ran, are out of date"
     NO_HARM_SHOWN = "the mistake has an effect here"
     IN_A_TEST = "a test does not do this on purpose"

@@ -25,7 +25,7 @@ from sb3lint.analysis.domain.core import (
     Unknown,
     options,
 )
-from sb3lint.analysis.domain.events import Event, Purpose, Use
+from sb3lint.analysis.domain.events import Draw, Event, Purpose, Use
 from sb3lint.analysis.domain.focus import Focus
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.program import (
@@ -115,7 +115,7 @@ class Machine(ABC):
         """In code that a switch turns off: envs and models older than this are unknown."""
         self.masked_reads = 0
         self.tested: list[Unknown] = []
-        self.draws: list[Site] = []
+        self.draws: list[Draw] = []
 
     @abstractmethod
     def evaluate(self, node: cst.BaseExpression) -> Value: ...

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sb3lint.analysis.domain.code import Instance
 from sb3lint.analysis.domain.core import Exposure
@@ -83,6 +83,14 @@ class Construct(Event):
         return self.instance.cls
 
 
+class Draw(NamedTuple):
+    """A random number is drawn."""
+
+    site: Site
+    module: str | None
+    """The one whose global generator it comes from. None for a generator object."""
+
+
 @dataclass(eq=False)
 class Hook(Event):
     """A method that the library calls has been run: an env's `reset`, a callback's `_on_step`."""
@@ -91,8 +99,8 @@ class Hook(Event):
     function: Function
     returns: Sequence[tuple[Site, Value]]
     """Falling off the end counts as returning None, at the function's own node."""
-    draws: Site | None = None
-    """Where it, or what it calls, draws a random number."""
+    draws: Sequence[Draw] = ()
+    """Those that it makes, or what it calls."""
     writes: Mapping[str, Value] = field(default_factory=dict)
     """What it assigns to the object's attributes."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.events import Draw
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.libraries import goals
@@ -83,7 +84,7 @@ class Arrays(Library):
 def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value | None:
     module, _, name = dotted.rpartition(".")
     if module in ("random", "numpy.random"):
-        return _random(m, name, site)
+        return _random(m, module, name, site)
     if isinstance(batch := arguments.first(), Batch) and module.startswith("numpy"):
         return goals.applied(batch, name, arguments, 1)
     if module not in ("numpy", "torch"):
@@ -111,11 +112,11 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
     return Array() if name in _MAKING | _JOINING and not result.about else result
 
 
-def _random(m: Machine, name: str, site: Site) -> Value:
+def _random(m: Machine, module: str | None, name: str, site: Site) -> Value:
     if name in _GENERATORS:
         return Generator()
     if not name.endswith(("seed", "state")):
-        m.draws.append(site)
+        m.draws.append(Draw(site, module))
     return Unknown("is random", site)
 
 
@@ -176,7 +177,7 @@ def method(receiver: Observation | Action, name: str, site: Site) -> Value:
 
 def method_of_unknown(m: Machine, callee: Unknown, name: str, site: Site) -> Value | None:
     if isinstance(callee.whole, Generator):
-        return _random(m, name, site)
+        return _random(m, None, name, site)
     if name in _RESHAPING_METHODS or (name == "copy" and isinstance(callee.whole, Array)):
         array = Array()
         array.about = callee.about

@@ -73,7 +73,7 @@ def run_hook(
         returns = [(at, m.frozen(value)) for at, value in frame.returns] if frame else []
         written = [key for owner, key in m.store.previous(mark) if owner is instance]
         writes = {k: instance.slots[k] for k in written if instance and k in instance.slots}
-    hook = Hook(here, instance, function, returns, next(iter(m.draws[draws:]), None), writes)
+    hook = Hook(here, instance, function, returns, m.draws[draws:], writes)
     m.emit(hook)
     return hook
 

@@ -79,7 +79,10 @@ def augmented(m: Machine, node: cst.AugAssign) -> None:
     site = m.site(node)
     old, change = m.evaluate(node.target), m.evaluate(node.value)
     name = type(node.operator).__name__.removesuffix("Assign")
-    if isinstance(old, Mutable) and name in ("Add", "BitOr"):
+    if isinstance(old, Mutable) and name == "Add" and _may_add_itself(change):
+        containers.method(m, old, "extend", Arguments.of(site, Unknown()), site)
+        assign(m, node.target, Unknown("is a list that an array was added to", site))
+    elif isinstance(old, Mutable) and name in ("Add", "BitOr"):
         method = "extend" if name == "Add" else "update"
         containers.method(m, old, method, Arguments.of(site, change), site)
     else:
@@ -89,6 +92,12 @@ def augmented(m: Machine, node: cst.AugAssign) -> None:
         if isinstance(old, Unknown):
             recipes.note_change(m, old, resizes=False)
         assign(m, node.target, new)
+
+
+def _may_add_itself(value: Value) -> bool:
+    """In `a_list += value`, an array's `__radd__` goes first, and gives the sum as an array."""
+    recipe = value.recipe if isinstance(value, Unknown) else None
+    return value.is_array or (recipe is not None and recipe.name.startswith("numpy."))
 
 
 def delete(m: Machine, target: cst.BaseExpression) -> None:

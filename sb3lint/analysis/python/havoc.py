@@ -23,7 +23,7 @@ from sb3lint.analysis.domain.core import (
     Unknown,
     options,
 )
-from sb3lint.analysis.domain.events import Escape
+from sb3lint.analysis.domain.events import Draw, Escape
 from sb3lint.analysis.domain.program import Class, Function, Module, Scope, Site, Value
 from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
@@ -316,7 +316,8 @@ def _forget_effects(
     draws = not _RANDOM.isdisjoint(used.attributes) or "random" in used.reads
     keeps = used.written or used.jumps or used.removes or not _GROWING.isdisjoint(used.attributes)
     if draws and (keeps or not isinstance(site.node, cst.Call)):
-        m.draws.append(site)
+        module = "random" if "random" in used.reads else "numpy.random"
+        m.draws.append(Draw(site, None if "np_random" in used.attributes else module))
     held = [owner.slots[name] for name in used.attributes if name in owner.slots] if owner else []
     for value in (*inputs, *held):
         if isinstance(value, Record):

@@ -139,12 +139,18 @@ def _space(m: Machine, env: Env, name: str, site: Site) -> Value | None:
         not layer.is_shared
         and layer.facts is None
         and (not layer.cls.is_dynamic if layer.cls else layer.is_wrapper)
+        and not _has_a_working_base(layer)
         and classes.member(m, layer, name, site) is None
         and f"_{name}" not in layer.slots
         for layer in env.layers
     )
     found = spaces.of(m, env, name, site)
     return None if is_missing and isinstance(found, Unknown) else m.frozen(found)
+
+
+def _has_a_working_base(env: Env) -> bool:
+    """Such as `MujocoEnv`, whose constructor sets the spaces."""
+    return not env.is_wrapper and env.symbol is not None and bool(env.symbol.bases)
 
 
 def _drive(m: Machine, trial: EnvTrial, site: Site) -> None:

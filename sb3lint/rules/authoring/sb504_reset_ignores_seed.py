@@ -4,8 +4,9 @@
 
 A `reset` that ignores its `seed`, in an env that draws random numbers or in a wrapper, which must
 pass it to the env inside. An env with no randomness is left alone. The finding is unsure for a
-`reset` that seeds from another source, and for a class that is neither registered nor seen to reach
-SB3, in a project that trains on others.
+`reset` that seeds from another source; for an env that draws only from global generators, which
+every program that gives it to SB3 seeds in the same process; and for a class that is neither
+registered nor seen to reach SB3, in a project that trains on others.
 
 ## What happens
 
@@ -77,7 +78,7 @@ from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import methods, seeding
 from sb3lint.fixes.editor import Editor, require
-from sb3lint.rules.authoring import contracts
+from sb3lint.rules.authoring import contracts, usage
 from sb3lint.rules.base import Report
 from sb3lint.sources.walk import walk
 
@@ -93,7 +94,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             continue
         if _is_only_a_base(analysis, event, env):
             continue
-        draw = next(filter(None, (each.draws for each in env.hooks.values())), None)
+        draws = [draw for each in env.hooks.values() for draw in each.draws]
+        draw = draws[0].site if draws else None
         if env.is_wrapper and methods.calls_of(function.node, "reset") and _inner_takes_seed(env):
             effect, draw = "never reaches the wrapped env. Pass `seed=seed` on", None
         elif draw is not None and not env.is_wrapper:
@@ -101,14 +103,16 @@ def check(analysis: Analysis) -> Iterator[Report]:
             effect += " from `self.np_random`"
         else:
             continue
+        repeats = _seeds_otherwise(function) or (
+            draw and env.cls and usage.is_seeded_globally(analysis, env.cls, draws)
+        )
         yield Report(
             function.origin,
             event,
             f"reset() never uses its `seed`, which {effect}",
             evidence=[(draw, "a random number is drawn here")],
             fix=partial(_fix, env, function, draw),
-            doubts=contracts.doubts(analysis, env)
-            | doubt_if(_seeds_otherwise(function), Doubt.NO_HARM_SHOWN),
+            doubts=contracts.doubts(analysis, env) | doubt_if(repeats, Doubt.NO_HARM_SHOWN),
         )
 
 

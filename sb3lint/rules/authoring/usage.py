@@ -2,14 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.events import Call, Construct, Handover, Learn, MethodCall
+from sb3lint.analysis.domain.events import Draw
+from sb3lint.analysis.events import (
+    Call,
+    Construct,
+    Escape,
+    Given,
+    Handover,
+    Learn,
+    MethodCall,
+    Reset,
+    Seeding,
+    Setup,
+    Step,
+    Vectorize,
+)
 from sb3lint.analysis.libraries import protocols
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import NEW_PROTOCOL, Callback, Class, Env, Value, options, string
+from sb3lint.analysis.values import (
+    NEW_PROTOCOL,
+    Callback,
+    Class,
+    Env,
+    Value,
+    VecEnv,
+    is_absent,
+    options,
+    string,
+)
 from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
 from sb3lint.fixes import methods
 
@@ -61,6 +85,8 @@ def _handover_doubts(analysis: Analysis, cls: Class) -> Doubts:
     is_handed_over = False
     for user in _users(analysis, cls):
         given = [e for e in user.events(Handover) if _has(e.env, cls)]
+        if given and all(_only_carries_statistics(user, event.env) for event in given):
+            continue
         is_handed_over |= bool(given)
         if any(Doubt.ESCAPED not in user.doubts_at(event) for event in given):
             return NO_DOUBTS
@@ -69,6 +95,52 @@ def _handover_doubts(analysis: Analysis, cls: Class) -> Doubts:
     if is_handed_over:
         return frozenset({Doubt.ESCAPED})
     return doubt_if(_has_training_code(analysis), Doubt.NOT_HANDED_OVER)
+
+
+def _only_carries_statistics(user: Analysis, env: Env) -> bool:
+    """It is there so that a VecNormalize can be loaded, whose `normalize_obs` is called by hand."""
+
+    def holds(value: Value) -> bool:
+        return any(isinstance(each, VecEnv) and env in each.envs for each in options(value))
+
+    calls = {call.name for call in user.events(MethodCall) if holds(call.receiver)}
+    takers = (each for each in user.events(Given) if each.symbol.name != "VecNormalize")
+    others = chain(
+        (each.value for each in takers),
+        (each.value for each in user.events(Escape)),
+        (each.env for each in (*user.events(Reset), *user.events(Step))),
+    )
+    return "normalize_obs" in calls and not any(map(holds, others))
+
+
+def is_seeded_globally(analysis: Analysis, cls: Class, draws: Iterable[Draw]) -> bool:
+    """Each file that gives it to SB3 seeds the generators it draws from, and none its `reset`."""
+    modules = {draw.module for draw in draws}
+    is_seeded = False
+    for user in _users(analysis, cls) if None not in modules else ():
+        resets = (each for each in user.events(Reset) if _has(each.env, cls))
+        if any(not is_absent(each.arguments.get("seed")) for each in resets):
+            return False
+        takers = {each.symbol.name for each in user.events(Handover) if _has(each.env, cls)}
+        if takers - {"check_env"}:
+            if _runs_in_workers(user, cls) or not modules <= _seeded_modules(user):
+                return False
+            is_seeded = True
+    return is_seeded
+
+
+def _runs_in_workers(user: Analysis, cls: Class) -> bool:
+    vecs = (each.vec for each in user.events(Vectorize) if not each.vec.is_a("DummyVecEnv"))
+    return any(_has(env, cls) for vec in vecs for env in vec.envs)
+
+
+def _seeded_modules(user: Analysis) -> set[str]:
+    """SB3's `set_random_seed`, which a model's `seed=` calls, seeds both global generators."""
+    if any(call.symbol.name == "set_random_seed" for call in user.events(Call)) or any(
+        not is_absent(each.arguments.get("seed")) for each in user.events(Setup)
+    ):
+        return {"random", "numpy.random"}
+    return {each.name.removesuffix(".seed") for each in user.events(Seeding)}
 
 
 def _registers(user: Analysis, cls: Class) -> bool:

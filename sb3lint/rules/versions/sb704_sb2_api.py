@@ -4,7 +4,9 @@
 
 Imports from `stable_baselines`, and SB2 keywords such as `cliprange`, `lam`, `noptepochs` and
 `nminibatches` given to an SB3 algorithm. Imports are reported only if the project uses SB3 and does
-not declare `stable-baselines` as a dependency. An import under a condition is left alone.
+not declare `stable-baselines` as a dependency. An import under a condition is left alone. The
+finding is unsure in a file that imports an SB2 algorithm and nothing of SB3: that is a program for
+the older library, and may have an environment of its own.
 
 ## What happens
 
@@ -48,9 +50,11 @@ import libcst as cst
 
 from sb3lint.analysis.events import Named
 from sb3lint.analysis.run import Analysis
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import keywords
 from sb3lint.fixes.editor import Editor
+from sb3lint.knowledge import symbols
 from sb3lint.knowledge.sb2 import SB2_NAMES
 from sb3lint.rules.base import Report
 from sb3lint.rules.config import settings
@@ -60,12 +64,12 @@ from sb3lint.rules.wording import listed
 
 def check(analysis: Analysis) -> Iterator[Report]:
     named = analysis.events(Named)
-    uses_sb3 = analysis.versions.sb3.declared or any(
-        e.name.startswith("stable_baselines3") for e in named
-    )
+    imports_sb3 = any(e.name.startswith("stable_baselines3") for e in named)
+    uses_sb3 = analysis.versions.sb3.declared or imports_sb3
     old = [event for event in named if event.name.partition(".")[0] == "stable_baselines"]
     is_own = old and analysis.project.find_module("stable_baselines", analysis.document.path)
     if uses_sb3 and not is_own and not analysis.versions.sb2.declared:
+        is_sb2_program = not imports_sb3 and any(_is_algorithm(event.name) for event in old)
         for statement, events in removals.by_import(old).items():
             if events[0].site.context.controls:
                 # An import under a condition is how a project supports both libraries.
@@ -83,6 +87,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"This imports Stable Baselines 2, but the project uses SB3. {way}",
                 raises="ImportError",
                 fix=partial(removals.fix_import, statement, successors, False),
+                doubts=doubt_if(is_sb2_program, Doubt.OWN_STACK),
             )
     for slot in settings.keyword_slots(analysis):
         for name, entry in slot.given.items():
@@ -98,6 +103,11 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     fix=partial(_rename, entry.site.node, successor) if successor else None,
                     doubts=settings.fork_doubts(analysis),
                 )
+
+
+def _is_algorithm(name: str) -> bool:
+    symbol = symbols.lookup(name)
+    return symbol is not None and symbol.role == "algorithm"
 
 
 def _rename(node: cst.CSTNode, successor: str, editor: Editor) -> Fix:
