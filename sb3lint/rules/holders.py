@@ -36,6 +36,13 @@ def may_be_replaced(world: Sequence[Analysis], subject: Instance | None) -> bool
     """Another object may stand in its place, by a way that the analysis does not model."""
     if subject is None:
         return False
+    key, notes = (may_be_replaced, subject, len(world)), world[0].notes
+    if key not in notes:
+        notes[key] = _may_be_replaced(world, subject)
+    return bool(notes[key])
+
+
+def _may_be_replaced(world: Sequence[Analysis], subject: Instance) -> bool:
     makers = (site.frame.function for site in subject.origin.stack())
     decorators = (d.decorator for f in makers if f for d in getattr(f.node, "decorators", ()))
     return (
@@ -89,9 +96,7 @@ def _ways(document: Document, node: cst.CSTNode, done: set[str]) -> Iterator[tup
         yield from [(node.value, False)] if _is_shared(document, node) else []
         function = syntax.enclosing(document, node, cst.FunctionDef)
         is_local = function is not None and node.value in syntax.names(document, function).bound
-        for each in syntax.nodes_of(document, function if is_local else None):
-            if node.value not in map(syntax.dotted, syntax.targets_of(each)):
-                continue
+        for each in _bindings(document, function if is_local else None).get(node.value, ()):
             if isinstance(each, cst.For | cst.CompFor):
                 yield _ITEM, False
             for source in syntax.leaves(each.value) if isinstance(each, cst.Assign) else ():
@@ -99,6 +104,16 @@ def _ways(document: Document, node: cst.CSTNode, done: set[str]) -> Iterator[tup
             yield from _switches(document, each)
     if isinstance(node, cst.Call):
         yield from _switches(document, node)
+
+
+@syntax.remembered
+def _bindings(document: Document, scope: cst.CSTNode | None) -> dict[str | None, list[cst.CSTNode]]:
+    """For each name, the statements and clauses that bind it."""
+    found: dict[str | None, list[cst.CSTNode]] = {}
+    for node in syntax.nodes_of(document, scope):
+        for target in syntax.targets_of(node):
+            found.setdefault(syntax.dotted(target), []).append(node)
+    return found
 
 
 def _switches(document: Document, node: cst.CSTNode) -> Iterator[tuple[str, bool]]:

@@ -41,6 +41,8 @@ def leaves(target: cst.CSTNode) -> Iterator[cst.CSTNode]:
 
 
 def targets_of(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    if type(node) not in BINDING:
+        return
     if isinstance(node, cst.Assign):
         for each in node.targets:
             yield from leaves(each.target)

@@ -11,6 +11,7 @@ from sb3lint.analysis.domain.core import Mutable, Record
 from sb3lint.analysis.domain.program import Function, Module, Site, Value
 from sb3lint.analysis.libraries.settings.options import SUGGESTIONS
 from sb3lint.analysis.machine import Machine
+from sb3lint.sources.document import Document
 
 _SOURCES = re.compile(
     r"add_argument\(|\.suggest_|OmegaConf\.load|\b(?:yaml|json|toml\w*)\.\w*load\("
@@ -24,7 +25,12 @@ _MAX_CALL_DEPTH = 5
 
 
 def may_declare_settings(module: Module) -> bool:
-    return _SOURCES.search(module.source.code) is not None
+    return _names_a_source(module.source, None)
+
+
+@syntax.remembered
+def _names_a_source(document: Document, _: None) -> bool:
+    return _SOURCES.search(document.code) is not None
 
 
 def handles_settings(m: Machine, function: Function, arguments: Arguments, site: Site) -> bool:
