@@ -57,7 +57,7 @@ def _explained(analysis: Analysis, code: str, report: Report) -> Report:
     is_a_crash_in_use = report.raises is not None and not isinstance(report.event, Setup | Load)
     is_mixed |= any(each.is_switch for each in given) and not (is_own_value or is_a_crash_in_use)
     named = (named | given) if is_pairing else named
-    words = [s.alternatives[i] if s.alternatives else s.words for s, i in named.items()]
+    words = [setting.words_for(index) for setting, index in named.items()]
     return replace(
         report,
         message=f"{report.message} (with {listed(words[:_MAX_NAMED], 'and') or 'its settings'})",

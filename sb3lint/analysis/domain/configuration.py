@@ -36,6 +36,9 @@ class Setting:
     is_switch: bool = False
     """It is a constant in the code, so whoever flips it may well edit other lines too."""
 
+    def words_for(self, index: int) -> str:
+        return self.alternatives[index] if index < len(self.alternatives) else self.words
+
 
 class SettingSite(Site):
     """The origin of a setting's value."""
