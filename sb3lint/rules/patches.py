@@ -35,7 +35,7 @@ def may_affect(world: Sequence[Analysis]) -> bool:
         return True
     key = (may_affect, len(world))
     if key not in fixed.notes:
-        patched = {name for each in _companions(world) for name, _ in _patched(each, None)}
+        patched = {name for each in companions(world) for name, _ in _patched(each, None)}
         # What the file itself does to the project's own objects has been followed.
         patched |= {name for name, is_followed in _patched(fixed.document, None) if not is_followed}
         given_away = _modules_given_away(world)
@@ -68,7 +68,7 @@ def _modules_given_away(world: Sequence[Analysis]) -> set[Path]:
     }
 
 
-def _companions(world: Sequence[Analysis]) -> list[Document]:
+def companions(world: Sequence[Analysis]) -> list[Document]:
     """The other files of the world, and all that they or the first one import."""
     project = world[0].project
     found = [each.document for each in world]

@@ -75,6 +75,7 @@ from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes import reads, unpacking
 from sb3lint.fixes.editor import Editor, expect, require
+from sb3lint.rules import patches
 from sb3lint.rules.base import Report
 from sb3lint.rules.wording import introduce
 
@@ -123,7 +124,9 @@ def _fix(analysis: Analysis, event: Unpack, turn: Turn, editor: Editor) -> Fix:
         editor.replace(done, f"{terminated}, {truncated}")
         joined = f"{editor.text(done)} = {terminated} {'|' if turn.batched else 'or'} {truncated}"
         editor.insert_after(statement, joined, *_unchain(editor, statement, items, others))
-    others_that_may = analysis.project.documents_mentioning(_OLD_KEY)
+    others_that_may = list(analysis.project.documents_mentioning(_OLD_KEY))
+    if others_that_may and (world := analysis.world(editor.document)):
+        others_that_may = patches.companions(world)
     reads_old_key = any(
         _OLD_KEY in syntax.strings(each, None) for each in (editor.document, *others_that_may)
     )
