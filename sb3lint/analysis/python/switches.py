@@ -12,9 +12,10 @@ from dataclasses import replace
 import libcst as cst
 
 from sb3lint.analysis import syntax
+from sb3lint.analysis.domain.code import Instance
 from sb3lint.analysis.domain.configuration import Setting
 from sb3lint.analysis.domain.core import Const, Unknown, is_none
-from sb3lint.analysis.domain.program import Value, tick
+from sb3lint.analysis.domain.program import Function, Scope, Value, tick
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import conditions
 from sb3lint.doubts import Doubt
@@ -52,6 +53,23 @@ def _is_written_here(m: Machine, name: str, value: Const) -> bool:
     return is_text and [each.value for each in assignments] == [origin.node]
 
 
+def _forget_dependents(m: Machine, switch: str) -> None:
+    """What was worked out from the switch, such as a file's name, would have come out otherwise."""
+    for dependent in sorted(syntax.dependents(m.main.source, switch)):
+        name, _, attribute = dependent.partition(".")
+        scope: Scope | None = m.context.scope
+        while scope is not None:
+            owner, key = (scope.slots.get(name), attribute) if attribute else (scope, name)
+            if isinstance(owner, Scope | Instance) and _is_data(owner.slots.get(key)):
+                m.store.set(owner, key, Unknown("depends on a switch"))
+            scope = scope.parent
+
+
+def _is_data(value: Value | None) -> bool:
+    """Envs and models are hidden by their age, and a function is run again."""
+    return value is not None and not value.tracked and not isinstance(value, Function)
+
+
 def try_other_setting(
     m: Machine, node: cst.BaseExpression, decided: conditions.Test, arm: Callable[[bool], Value]
 ) -> None:
@@ -67,6 +85,7 @@ def try_other_setting(
         m.masked = tick()
         apart = replace(frame, exits=[], returns=[], yielded=[])
         m.context = m.context._replace(frame=apart).doubting(Doubt.SWITCHED_OFF)
+        _forget_dependents(m, name)
         m.store.set(scope, name, stand_in)
         test = conditions.test(m, node)
         if outcome in test.ways:

@@ -18,6 +18,7 @@ from sb3lint.analysis.syntax.classes import (
     outline,
     returns_by_setting,
 )
+from sb3lint.analysis.syntax.dependence import dependents
 from sb3lint.analysis.syntax.memory import remembered
 from sb3lint.analysis.syntax.nodes import (
     ancestors,
@@ -58,6 +59,7 @@ __all__ = [
     "callee",
     "cost",
     "declared",
+    "dependents",
     "dotted",
     "driven",
     "enclosing",
