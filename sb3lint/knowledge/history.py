@@ -65,6 +65,9 @@ LAST_SB3_BEFORE_TORCH: Mapping[Version, Version] = {
 }
 """A version of torch to the last SB3 that does not require it, oldest first."""
 
+LAST_SB3_FOR_PACKAGE: Mapping[str, Version] = {"imitation": (2, 2, 1)}
+"""The packages whose newest release holds SB3 back, by the name that imports them."""
+
 GYM_FOR_SB3: Mapping[Version, Version] = {(1, 3): (0, 19, 0), (1, 4): (0, 19, 0)}
 """The SB3 1.x releases that do not accept gym 0.21, and the last gym that they do accept."""
 
@@ -86,6 +89,9 @@ CHECKED_SINCE: Mapping[str, Version] = {
     "squash_output": (2, 2, 1),
 }
 """The first SB3 that rejects each of these."""
+
+SCALAR_ARRAYS_SINCE: Version = (1, 6, 1)
+"""The first SB3 whose `predict` squeezes the batch axis away. Before, it took the first item."""
 
 _COMMON = "stable_baselines3.common"
 _WRAPPERS = "gymnasium.wrappers"

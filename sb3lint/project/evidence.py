@@ -25,6 +25,8 @@ class Evidence:
     """The version of a distribution beside sb3lint, or the empty string."""
     gyms: Callable[[], Collection[str]]
     """Which of `gym` and `gymnasium` the code imports."""
+    imports: Callable[[str], bool]
+    """Whether any of the project's files imports this package from outside."""
 
     def witnesses(self) -> Iterator[Witness]:
         """In order of precedence."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from sb3lint.knowledge.history import (
@@ -12,6 +12,7 @@ from sb3lint.knowledge.history import (
     GYMNASIUM_FOR_SB3,
     LAST_BEFORE_PYTHON,
     LAST_SB3_BEFORE_TORCH,
+    LAST_SB3_FOR_PACKAGE,
     NEWEST,
     RELEASES,
 )
@@ -90,11 +91,16 @@ class _Resolver:
     def sb3(self) -> Resolved:
         if settled := self._stated("sb3"):
             return settled
-        limits = list(self._limits_on_sb3())
+        limits = [*self._limits_on_sb3(), *map(self._limit_by_package, LAST_SB3_FOR_PACKAGE)]
         gym = self._stated("gym") or self._choose("gym")
         fresh = self._choose("sb3", limits, self._agrees)
         is_seen = fresh.floor is None or fresh.is_traced
-        if is_seen or gym.version >= (0, 26) or gym.source == "installed" or self._uses_gymnasium():
+        if is_seen or gym.version >= (0, 26) or gym.source == "installed":
+            return fresh
+        # A fork may be of any age, so what a release asks of Gymnasium says nothing about it.
+        if fresh.is_fork and gym.version <= _LAST_GYM_FOR_SB3_1 and "gym" in self._evidence.gyms():
+            limits = []
+        elif self._uses_gymnasium():
             return fresh
         # An old gym tells which SB3 the code was written for, though pip would give the newest.
         if gym.version > _LAST_GYM_FOR_SB3_1:
@@ -210,6 +216,11 @@ class _Resolver:
             if last and not (last < (2,) and self._uses_gymnasium()):
                 yield _Limit(lambda sb3: sb3 <= last, f"implied by torch, {torch.line.source}")
         yield from self._limit_by_python("sb3")
+
+    def _limit_by_package(self, package: str) -> _Limit:
+        """The project is searched only if a release past the limit would be chosen."""
+        last, imports = LAST_SB3_FOR_PACKAGE[package], cache(self._evidence.imports)
+        return _Limit(lambda sb3: sb3 <= last or not imports(package), f"implied by {package}")
 
     def _limit_by_python(self, library: str) -> Iterator[_Limit]:
         python = self._declared.last_python

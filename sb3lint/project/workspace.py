@@ -186,7 +186,13 @@ class Project:
         declared = Declared(chain.from_iterable(sources), environment and environment.python)
         models = workspace.models.near(folders, root, self.inputs)
         evidence = Evidence(
-            self._checked, self.root, environment, models, self._installed, lambda: self.gyms
+            self._checked,
+            self.root,
+            environment,
+            models,
+            self._installed,
+            lambda: self.gyms,
+            self._imports,
         )
         if not with_traces:
             evidence.traces = []
@@ -300,6 +306,13 @@ class Project:
         """The packages that the checked file installs by name, as a notebook or its export does."""
         lines = " ".join(_INSTALL.findall(self._checked.code)).lower().replace("-", "_")
         return frozenset(re.findall(r"""(?:^|[\s"'])(\w+)(?=[\s"'=<>~[]|$)""", lines))
+
+    def _imports(self, package: str) -> bool:
+        is_here = any(n.partition(".")[0] == package for n in imported_names(self._checked.code))
+        documents = [self._checked] if is_here else self.documents_importing(package)
+        found = (self.find_module(package, each.path) for each in documents)
+        # A folder of that name without `__init__.py` does not hide an installed package.
+        return any(path is None or path.suffix != ".py" for path in found)
 
     def _installed(self, library: str) -> str:
         return self.inputs.note((inputs.INSTALLED, library), installed_versions().get(library, ""))

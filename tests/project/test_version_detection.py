@@ -347,3 +347,29 @@ def test_forks(name, content, is_fork):
 def test_an_old_gym_pin_says_nothing_of_the_sb3_that_gymnasium_code_runs_on(installed):
     files = {"requirements.txt": f"gym==0.21.0\n{SB3}", "train.py": "import gymnasium"}
     assert view(files).versions.sb3.version == NEWEST["sb3"]
+
+
+@pytest.mark.parametrize(
+    ("files", "sb3", "gymnasium"),
+    [
+        ({"train.py": "from imitation.algorithms import bc"}, (2, 2, 1), (0, 29, 1)),
+        ({"clone.py": "import imitation.data", "imitation/runs.txt": ""}, (2, 2, 1), (0, 29, 1)),
+        ({"train.py": "import imitation", "imitation.py": ""}, NEWEST["sb3"], NEWEST["gymnasium"]),
+        ({"clone.py": "# learning by imitation"}, NEWEST["sb3"], NEWEST["gymnasium"]),
+        (
+            {"train.py": "import imitation", "requirements.txt": f"{SB3}==2.5.0"},
+            (2, 5, 0),
+            (1, 0, 0),
+        ),
+    ],
+)
+def test_imitation_holds_a_fresh_install_back(installed, files, sb3, gymnasium):
+    versions = view(files).versions
+    assert (versions.sb3.version, versions.gymnasium.version) == (sb3, gymnasium)
+
+
+@pytest.mark.parametrize(("code", "major"), [("import gym", 1), ("import gymnasium", 2)])
+def test_a_fork_beside_an_old_gym_goes_by_what_the_code_imports(installed, code, major):
+    pins = f"gym==0.21\ngymnasium==0.28.1\n{SB3} @ git+https://example.org/me/{SB3}@mine"
+    sb3 = view({"requirements.txt": pins, "train.py": code}).versions.sb3
+    assert (sb3.version[0], sb3.is_fork) == (major, True)
