@@ -43,6 +43,7 @@ from sb3lint.analysis.values import (
     options,
     pattern,
 )
+from sb3lint.knowledge.history import SCALAR_ARRAYS_SINCE
 from sb3lint.knowledge.schema import Symbol
 
 _LOAD = ("path", "env")
@@ -172,6 +173,8 @@ def _predict(m: Machine, model: Model, arguments: Arguments, site: Site) -> Valu
     alike = len(observed) == len(options(given)) and len({each.axes for each in observed}) == 1
     prediction = Prediction(site, model, observed[0] if alike else given, space)
     prediction.doubts = trust.doubts_of(model, m.store.exposure)
+    is_sb2 = model.symbol is not None and model.symbol.package == "stable_baselines"
+    prediction.keeps_array = not is_sb2 and m.versions.sb3.version >= SCALAR_ARRAYS_SINCE
     newer = episodes.newer_turns(m, given)
 
     def record() -> None:

@@ -186,7 +186,7 @@ class Action(Value):
     @property
     def is_scalar_array(self) -> bool:
         """It is the 0-d array that `predict` gives for one observation and Discrete actions."""
-        whole = self.by is not None and self.by.parts[0] is self
+        whole = self.by is not None and self.by.parts[0] is self and self.by.keeps_array
         discrete = self.space is not None and self.space.facts.kind == "Discrete"
         return whole and discrete and self.batched is False
 
@@ -203,6 +203,9 @@ class Memory(Value):
 
 
 class Prediction(Bundle):
+    keeps_array = True
+    """One Discrete action comes as an array with no dimensions, and not as a NumPy integer."""
+
     def __init__(
         self, origin: Site, model: Model, observation: Value | None, space: Space | None
     ) -> None:

@@ -4,7 +4,8 @@
 
 For one observation and a Discrete action space, `predict` returns a NumPy array with no dimensions.
 This rule reports it used as a dict key, or given to an env that uses it as one, as FrozenLake does.
-Such an array works as a list index, which is left alone.
+Such an array works as a list index, which is left alone. So are Stable Baselines 2 and SB3 before
+1.6.1, which return a NumPy integer.
 
 ## What happens
 
