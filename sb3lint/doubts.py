@@ -14,6 +14,7 @@ class Doubt(Enum):
     WRAPPED = "the env inside a wrapper keeps the wrapper's protocol"
     PRESUMED = "the model is one of SB3's own"
     UNIMPORTED = "a name that is never imported is the library's"
+    UNBOUND = "a name that a whole program forgets to import is the library's"
     ASSIGNED_ELSEWHERE = "the attribute holds what another method assigns to it"
     NOT_HANDED_OVER = "the class is meant for SB3, though it is not seen to get there"
     ONE_BRANCH = "the branch that brings this value is ever taken"

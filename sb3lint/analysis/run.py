@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ from sb3lint.analysis.interpreter import Interpreter
 from sb3lint.analysis.libraries.catalogue import equip
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Value, options
-from sb3lint.doubts import Doubts
+from sb3lint.doubts import Doubt, Doubts
 from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
@@ -120,6 +121,16 @@ class Analysis:
         if is_idle or self.configuration.is_applied or not self.configuration.settings:
             return self
         return self.with_settings_but(frozenset())
+
+    @cached_property
+    def without_slips(self) -> Analysis:
+        """The same file, in which the names behind `Doubt.UNBOUND` are unknown."""
+        configuration = replace(self.configuration.again(), mends_slips=False)
+        return Analysis(self.document, self.project, configuration=configuration)
+
+    @property
+    def lacks_imports(self) -> bool:
+        return not self.doubts.isdisjoint((Doubt.UNIMPORTED, Doubt.UNBOUND))
 
     def with_settings_but(self, left_open: frozenset[object]) -> Analysis:
         configuration = Configuration(self.configuration, left_open)

@@ -122,6 +122,8 @@ def _finding(
     node = report.at.node
     caveat = assumptions.caveat(analysis, report, lambda other: bool(running.at(other, code, node)))
     doubts |= caveat.doubts
+    if Doubt.UNBOUND in doubts and running.at(analysis.without_slips, code, node):
+        doubts -= {Doubt.UNBOUND}
     ending = caveat.words + gate.reservation(doubts)
     labels = tuple(doubt.label for doubt in gate.against(doubts))
 

@@ -119,3 +119,10 @@ def test_lines_that_ran(found, cells, expected):
 
 def test_a_notebooks_own_run_outranks_a_model(found):
     assert found({"n.ipynb": run_notebook((OLD_STEP, RAN)), "model.zip": NEW_MODEL}) == []
+
+
+@pytest.mark.parametrize(("outputs", "expected"), [(None, "SB204"), (RAN, "SB204 unbound")])
+def test_a_notebook_that_has_run_is_no_fragment(found, outputs, expected):
+    stale = 'obs, info = make_vec_env("CartPole-v1").reset()'
+    cells = [("import stable_baselines3", outputs), (stale, None)]
+    assert found({"n.ipynb": run_notebook(*cells)}) == [expected]

@@ -72,6 +72,8 @@ class Configuration:
     """That of the run in which every setting is unknown; None in that run itself."""
     left_open: frozenset[object] = frozenset()
     """The keys of the settings that stay unknown all the same."""
+    mends_slips: bool = True
+    """A library's name that a whole program never binds is taken for the library's."""
     settings: dict[object, Setting] = field(default_factory=dict)
     stand_ins: dict[object, list[Unknown]] = field(default_factory=dict)
     """In the first run: what stood for each setting. They remember how they were tested."""
@@ -86,7 +88,7 @@ class Configuration:
 
     def again(self) -> Configuration:
         """For another run of the same kind."""
-        return Configuration(self.first, self.left_open)
+        return Configuration(self.first, self.left_open, self.mends_slips)
 
     def gives(self, key: object) -> bool:
         return self.first is not None and key not in self.left_open

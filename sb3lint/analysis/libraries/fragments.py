@@ -5,12 +5,14 @@ from __future__ import annotations
 import libcst as cst
 
 from sb3lint.analysis import syntax
-from sb3lint.analysis.domain.program import Site
+from sb3lint.analysis.domain.program import Module, Site
 from sb3lint.analysis.events import UnsetObservation
 from sb3lint.analysis.machine import Machine
+from sb3lint.analysis.python import imports
 from sb3lint.analysis.values import Arguments, External, Value
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
+from sb3lint.project.imports import imported_names
 
 _OTHER_TRAINERS = ("ray", "tianshou", "skrl", "torchrl", "tf_agents", "d3rlpy", "rl_games")
 """They have classes named `PPO` or `Monitor` of their own."""
@@ -29,11 +31,25 @@ def library_name(m: Machine, name: str, site: Site) -> Value | None:
     if module.stars or name in used.bound or not imported.isdisjoint(_OTHER_TRAINERS):
         return None
     if name != "np":
-        m.doubts |= {Doubt.UNIMPORTED}
+        doubt = Doubt.UNIMPORTED if _is_fragment(m, module) else Doubt.UNBOUND
+        if doubt is Doubt.UNBOUND and not m.configuration.mends_slips:
+            return None
+        m.doubts |= {doubt}
     if symbol is not None:
         return External(f"{symbol.module}.{symbol.name}", symbol)
     old_gym = name == "gym" and m.versions.sb3.version < (2,)
     return External("gym" if old_gym else _PASTED_MODULES[name], None)
+
+
+def _is_fragment(m: Machine, module: Module) -> bool:
+    """In a part of a project, or a notebook that has run, an unbound name is a slip or is stale."""
+    if module is not m.main or module.source.saved_runs:
+        return False
+    for name in imported_names(module.source.code):
+        relative = name.lstrip(".")
+        if imports.find(m, relative.partition(".")[0], module, len(name) - len(relative)):
+            return False
+    return True
 
 
 def note_unset_observation(m: Machine, arguments: Arguments, site: Site) -> None:

@@ -73,7 +73,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
 
 def _lstm_way(analysis: Analysis) -> str:
     way = "LSTM policies need `RecurrentPPO` from sb3_contrib"
-    if Doubt.UNIMPORTED in analysis.doubts:
+    if analysis.lacks_imports:
         way += ". If this is Stable Baselines 2, run the model on as many envs as it was trained on"
     return way
 

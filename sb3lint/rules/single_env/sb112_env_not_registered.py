@@ -137,7 +137,7 @@ def _of_own_id(analysis: Analysis, request: Request, env_id: str) -> Iterator[Re
     if analysis.document.path in (analysis.project.users_of(at.document.path) or ()):
         return
     ids = registering.imported_ids(analysis)
-    if ids is not None and env_id not in ids and Doubt.UNIMPORTED not in analysis.doubts:
+    if ids is not None and env_id not in ids and not analysis.lacks_imports:
         path = at.document.path
         module = path.parent.name if path.stem == "__init__" else path.stem
         is_near = analysis.project.find_module(module, _place(request).document.path) == path
@@ -155,7 +155,7 @@ def _of_other_id(analysis: Analysis, request: Request, env_id: str) -> Iterator[
     if env_id in known or any(each.rpartition("-v")[0] == env_id for each in known):
         return
     # Before 1.0, an installed package could register its ids without being imported.
-    is_whole = version >= (1,) and Doubt.UNIMPORTED not in analysis.doubts
+    is_whole = version >= (1,) and not analysis.lacks_imports
     missing = f'Gymnasium {dotted_version(version)} has no "{env_id}"'
     if is_atari(env_id):
         if is_whole:

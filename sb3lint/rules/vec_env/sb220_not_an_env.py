@@ -73,7 +73,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
         (each, each.value) for each in analysis.events(Given) if _is_checked(analysis, each)
     ]
     handed += [(each, each.product) for each in analysis.events(Factory)]
-    is_pasted = Doubt.UNIMPORTED in analysis.doubts
+    is_pasted = analysis.lacks_imports
     for event, value in handed:
         if value is None or event.symbol.package not in SB3_PACKAGES:
             continue
