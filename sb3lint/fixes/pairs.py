@@ -120,6 +120,8 @@ def _may_leave_before(site: Site, first: Site) -> bool:
     """Whether the function can jump away before it gets there, once the pair is made."""
     if site.frame.function is None:
         return False
+    if reach.runs_out_of_turn(site.frame.function.node):
+        return True
     span = site.document.span
     start = next((span(s.node).start for s in first.stack() if s.frame is site.frame), (0, 0, 0))
     jumps = cst.Return | cst.Break | cst.Continue

@@ -76,24 +76,29 @@ def _given_by_callers(document: Document, function: cst.FunctionDef | cst.Lambda
         if isinstance(each, cst.BaseSmallStatement | cst.BaseCompoundStatement)
         for used in [syntax.names(document, each)]
     ]
-    effects += [
-        (
-            syntax.names(document, _head(document, node)).read,
-            {each.value.value for each in node.args if isinstance(each.value, cst.Name)},
-        )
-        for node in walk(function.body)
-        if isinstance(node, cst.Call)
-    ]
-    effects += [
-        (syntax.names(document, _head(document, each.target)).read, {node.value.value})
-        for node in walk(function.body)
-        if isinstance(node, cst.Assign) and isinstance(node.value, cst.Name)
-        for each in node.targets
-        if isinstance(each.target, cst.Attribute | cst.Subscript)
-    ]
+    for node in walk(function.body):
+        if isinstance(node, cst.Call):
+            effects += [_handover(document, node, each.value) for each in node.args]
+        elif isinstance(node, cst.Assign):
+            holders = (each.target for each in node.targets)
+            effects += [
+                _handover(document, each, node.value)
+                for each in holders
+                if isinstance(each, cst.Attribute | cst.Subscript)
+            ]
     while more := {name for read, bound in effects if read & given for name in bound} - given:
         given |= more
     return given
+
+
+def _handover(
+    document: Document, taker: cst.CSTNode, value: cst.CSTNode
+) -> tuple[set[str], set[str]]:
+    """Who gets a value, and the variables that are in it whole."""
+    used = syntax.names(document, value)
+    return syntax.names(document, _head(document, taker)).read, set(
+        used.reads - used.attribute_owners
+    )
 
 
 def are_known(world: Sequence[Analysis], report: Report) -> bool:

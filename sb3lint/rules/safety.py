@@ -5,6 +5,7 @@ The world is the fixed file and every file that imports it, directly or not.
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Sequence
 
@@ -22,6 +23,12 @@ from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.rules import certainty, gate, holders, inputs, patches, running
 from sb3lint.rules.base import Report
 
+_PLAIN_MANAGERS = frozenset(
+    {
+        *("closing", "get_writer", "inference_mode", "init", "make", "no_grad", "open"),
+        *("start_run", "TemporaryDirectory", "tqdm", "trange"),
+    }
+)
 _ASSIGNED = re.compile(r"\w+(?=[\w, ]*(?:=|$))", re.MULTILINE)
 
 
@@ -74,22 +81,33 @@ def _has_its_text_read(report: Report) -> bool:
 
 def _may_be_caught(report: Report) -> bool:
     """Even a catch-all lets a program go on, and it would go on differently."""
-    handlers = (
-        handler
+    around = (
+        (site.document, node)
         for site in report.event.site.stack()
         for node in syntax.ancestors(site.document, site.node)
-        if isinstance(attempt := site.document.parent(node), cst.Try) and attempt.body is node
-        for handler in attempt.handlers
     )
     return running.is_caught(report) or (
-        report.raises is not None and any(map(_swallows_everything, handlers))
+        report.raises is not None and any(_may_swallow(*each) for each in around)
     )
 
 
-def _swallows_everything(handler: cst.ExceptHandler) -> bool:
-    named = map(syntax.dotted, syntax.leaves(handler.type)) if handler.type else ["BaseException"]
+def _may_swallow(document: Document, block: cst.CSTNode) -> bool:
+    """It is the body of a `try` or a `with` that is not known to let every error through."""
+    statement = document.parent(block)
+    if isinstance(statement, cst.Try) and statement.body is block:
+        return any(map(_may_catch_anything, statement.handlers))
+    if not (isinstance(statement, cst.With) and statement.body is block):
+        return False
+    managers = (syntax.dotted(syntax.callee(each.item)) or "" for each in statement.items)
+    return any(name.rpartition(".")[2] not in _PLAIN_MANAGERS for name in managers)
+
+
+def _may_catch_anything(handler: cst.ExceptHandler) -> bool:
+    """A name that is no built-in error may hold a tuple of any."""
+    named = map(syntax.dotted, syntax.leaves(handler.type)) if handler.type else [None]
+    kinds = (getattr(builtins, name or "", BaseException) for name in named)
     raises = any(isinstance(each, cst.Raise) for each in syntax.statements(handler))
-    return not raises and not {"Exception", "BaseException"}.isdisjoint(named)
+    return not raises and any(each in (Exception, BaseException) for each in kinds)
 
 
 def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
