@@ -179,7 +179,9 @@ def _is_alike(
     if isinstance(node, cst.Call):
         results = [value for each in world for value in each.values_at(node)]
         return bool(results) and all(each.kind == env.kind for each in results)
-    return isinstance(node, cst.Name) and not _has_a_rival(world, env)
+    setter = syntax.enclosing(document, node, cst.FunctionDef)
+    is_known = setter is None or reach.has_only_known_callers(world, setter)
+    return isinstance(node, cst.Name) and is_known and not _has_a_rival(world, env)
 
 
 def _is_initial(document: Document, value: cst.CSTNode | None) -> bool:

@@ -22,6 +22,7 @@ from sb3lint.fixes import reach
 from sb3lint.fixes.editor import Editor, NoFix
 from sb3lint.rules import certainty, gate, holders, inputs, patches, running
 from sb3lint.rules.base import Report
+from sb3lint.sources.document import Document
 
 _PLAIN_MANAGERS = frozenset(
     {
@@ -54,6 +55,7 @@ def is_proved(analysis: Analysis, code: str, report: Report, fix: Fix) -> bool:
         and all(inputs.are_known(world, visit) for _, visit in visits)
         and _covers_every_use(world, report, {visit.event for _, visit in visits})
         and not _changes_an_export(world, report.at, fix)
+        and not (report.raises and any(_tries_an_import(each.document) for each in world[1:]))
         and not patches.may_affect(world)
         and not holders.has_a_class_that_got_away(
             world, getattr(report.event, "instance", report.subject)
@@ -91,11 +93,24 @@ def _may_be_caught(report: Report) -> bool:
     )
 
 
+def _tries_an_import(document: Document) -> bool:
+    """It is ready for an import to fail in another way than by a missing module."""
+    attempts = (node for node in syntax.nodes_of(document, None) if isinstance(node, cst.Try))
+    return any(
+        syntax.dotted(handler.type) not in ("ImportError", "ModuleNotFoundError")
+        for attempt in attempts
+        if syntax.names(document, attempt.body).imports
+        for handler in attempt.handlers
+    )
+
+
 def _may_swallow(document: Document, block: cst.CSTNode) -> bool:
     """It is the body of a `try` or a `with` that is not known to let every error through."""
     statement = document.parent(block)
     if isinstance(statement, cst.Try) and statement.body is block:
-        return any(map(_may_catch_anything, statement.handlers))
+        last = syntax.statements(statement.finalbody) if statement.finalbody else ()
+        jumps = any(isinstance(each, cst.Return | cst.Break | cst.Continue) for each in last)
+        return jumps or any(map(_may_catch_anything, statement.handlers))
     if not (isinstance(statement, cst.With) and statement.body is block):
         return False
     managers = (syntax.dotted(syntax.callee(each.item)) or "" for each in statement.items)
