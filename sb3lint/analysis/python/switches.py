@@ -35,8 +35,10 @@ def _switch(m: Machine, test: cst.BaseExpression) -> str | None:
     value = m.context.scope.find(test.value)
     if not isinstance(value, Const) or is_none(value):
         return None
-    is_global = value is m.main.scope.slots.get(test.value)
-    return test.value if is_global or _is_written_here(m, test.value, value) else None
+    if value is m.main.scope.slots.get(test.value):
+        # What a call has found out is no choice of the author's.
+        return None if test.value in syntax.call_results(m.main.source, None) else test.value
+    return test.value if _is_written_here(m, test.value, value) else None
 
 
 def _is_written_here(m: Machine, name: str, value: Const) -> bool:

@@ -18,7 +18,7 @@ from sb3lint.analysis.syntax.classes import (
     outline,
     returns_by_setting,
 )
-from sb3lint.analysis.syntax.dependence import dependents
+from sb3lint.analysis.syntax.dependence import call_results, dependents
 from sb3lint.analysis.syntax.memory import remembered
 from sb3lint.analysis.syntax.nodes import (
     ancestors,
@@ -56,6 +56,7 @@ __all__ = [
     "always_returns_false_at",
     "ancestors",
     "call_of",
+    "call_results",
     "callee",
     "cost",
     "declared",

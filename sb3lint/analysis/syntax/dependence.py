@@ -29,6 +29,19 @@ def dependents(document: Document, name: str) -> frozenset[str]:
 
 
 @remembered
+def call_results(document: Document, scope: cst.CSTNode | None) -> frozenset[str | None]:
+    """The names that are assigned an expression with a call in it."""
+    return frozenset(
+        _assigned(
+            node
+            for node in nodes_of(document, scope)
+            if isinstance(node, cst.Assign | cst.AnnAssign) and node.value
+            if any(isinstance(each, cst.Call) for each in walk(node.value))
+        )
+    )
+
+
+@remembered
 def _heirs(document: Document, scope: None) -> dict[str, set[str]]:
     nodes = list(nodes_of(document, scope))
     functions = defaultdict(list)
