@@ -15,9 +15,11 @@ from sb3lint.analysis.values import (
     Arguments,
     Condition,
     Const,
+    Entries,
     Env,
     Items,
     Method,
+    Mutable,
     Space,
     Unknown,
     Value,
@@ -99,8 +101,8 @@ class Wrappers(Library):
         stock = spaces.stock(env, "observation_space")
         if stock is None:
             return Unknown("comes from an env that is not known", site)
-        others = (Unknown() for _ in range(1 if callee.name == "reset" else 4))
-        parts = (spaces.sample(stock, site), *others)
+        outcome = (Unknown() for _ in range(0 if callee.name == "reset" else 3))
+        parts = (spaces.sample(stock, site), *outcome, Mutable(Entries({}, True, site)))
         return Items("tuple", parts, len(parts), site)
 
     def _through(self, env: Env, inner: Env, name: str, given: Arguments, site: Site) -> Value:

@@ -14,6 +14,7 @@ from sb3lint.analysis.values import (
     Choice,
     Const,
     Count,
+    Entries,
     Items,
     Unknown,
     Value,
@@ -152,6 +153,9 @@ def _derived(value: Unknown, depth: int) -> Layout:
 
 
 def _of_items(items: Items, depth: int) -> Layout:
+    if any(isinstance(each, Entries) for each in items.items):
+        # Such as `(obs, info)`, whose items have no shape in common.
+        return unknown_layout()._replace(length=items.count)
     count = some_length() if items.count is None else items.count
     parts = [layout_of(each, depth + 1) for each in items.items]
     if not parts:
