@@ -70,6 +70,7 @@ LISTS = (
     "x = []\nfor i in range({count}):\n    if i == 0:\n        continue\n    x.append(i)\nreturn x",
     "x = []\nfor i in range({count}):\n    for j in range(i):\n        x.append(j)\nreturn x",
     "x = [1]\nfor i in range(hidden(3)):\n    x = x + x\nreturn x",
+    "x = [1.0, 2.0]\nx += hidden(np.ones(2))\nreturn np.array(2 * x)",
     "x = [1]\nwhile len(x) < {count}:\n    x.append(0)\nreturn x",
     "x = [1] * {count}\nx.pop()\nx.insert(0, 2)\nx[hidden(0)] = 3\nreturn x",
     "x = [[] for _ in range(2)]\nx[hidden(0)].append(1)\nreturn [v for row in x for v in row]",

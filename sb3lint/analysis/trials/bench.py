@@ -25,7 +25,7 @@ from sb3lint.analysis.values import (
     Value,
 )
 
-FUEL = 1500
+FUEL = 1000
 """The statements that one method may take, with all that it calls."""
 _BELOW_ENTRY_POINTS = 2
 

@@ -17,6 +17,7 @@ from sb3lint.analysis.trials.bench import bench, refuel, thawed
 from sb3lint.analysis.trials.wrappers import Demand, Wrappers
 from sb3lint.analysis.values import (
     Arguments,
+    Class,
     Env,
     Function,
     Guards,
@@ -34,6 +35,7 @@ from sb3lint.analysis.values import (
 _SIZES = {"reset": 2, "step": 5}
 _DRIVEN = ("__init__", "reset", "step")
 _MAX_HOLDING_DEPTH = 2
+_SHORT = 80
 
 
 class Return(NamedTuple):
@@ -70,9 +72,9 @@ class EnvTrial:
 
 
 def try_env(
-    finished: Machine, env: Env, site: Site, outside: dict[Env, Outside]
+    finished: Machine, env: Env, site: Site, outside: dict[Env, Outside], *, is_checked: bool
 ) -> EnvTrial | None:
-    """None if it cannot be built."""
+    """None if it cannot be built. It `is_checked` if `check_env` gets it."""
     demands: list[Demand] = []
     with bench(finished, site, lambda m: Wrappers(m, demands)) as m:
         here = m.site(site.node)
@@ -82,9 +84,15 @@ def try_env(
         found = {name: _space(m, new, name, here) for name in spaces.NAMES}
         settings = frozenset().union(*map(branches.settings_of, new.layers))
         trial = EnvTrial(new, found, settings, demands=demands)
-        if any(isinstance(each, Space) for space in found.values() for each in options(space)):
-            _drive(m, trial, here)
+        has_space = any(isinstance(v, Space) for space in found.values() for v in options(space))
+        if has_space and not speaks_old_protocol(env):
+            _drive(m, trial, here, is_checked)
     return trial
+
+
+def speaks_old_protocol(env: Env) -> bool:
+    """Other rules tell of that, and a trial would find no pair and no five values to judge."""
+    return env.known_protocol.step_values == 4 or env.known_protocol.reset_pair is False
 
 
 def _rebuilt(m: Machine, env: Env, site: Site, outside: dict[Env, Outside]) -> Value:
@@ -137,9 +145,8 @@ def _spare_methods(env: Env) -> list[Function]:
 def _space(m: Machine, env: Env, name: str, site: Site) -> Value | None:
     is_missing = all(
         not layer.is_shared
-        and layer.facts is None
+        and (layer.is_wrapper or (layer.symbol is not None and layer.symbol.name == "Env"))
         and (not layer.cls.is_dynamic if layer.cls else layer.is_wrapper)
-        and not _has_a_working_base(layer)
         and classes.member(m, layer, name, site) is None
         and f"_{name}" not in layer.slots
         for layer in env.layers
@@ -148,26 +155,36 @@ def _space(m: Machine, env: Env, name: str, site: Site) -> Value | None:
     return None if is_missing and isinstance(found, Unknown) else m.frozen(found)
 
 
-def _has_a_working_base(env: Env) -> bool:
-    """Such as `MujocoEnv`, whose constructor sets the spaces."""
-    return not env.is_wrapper and env.symbol is not None and bool(env.symbol.bases)
-
-
-def _drive(m: Machine, trial: EnvTrial, site: Site) -> None:
+def _drive(m: Machine, trial: EnvTrial, site: Site, is_checked: bool) -> None:
     env = trial.env
     if not _call(m, trial, "reset", Arguments.of(site, seed=Unknown("is a seed")), site, True):
         return
     trial.later_space = spaces.of(m, env, "observation_space", site)
     with m.aside():
         trial.mask = _mask(m, env, site)
+    steps = [
+        (each.cls, own) for each in env.layers if each.cls and (own := each.cls.method("step"))
+    ]
+    if not (is_checked or all(_is_worth_stepping(m, cls, own) for cls, own in steps)):
+        return
     pruned = m.pruned
     with m.aside():
         _step(m, trial, site, is_first=True)
-    if m.pruned != pruned:
+    has_exits = any(len(syntax.returns_in(own.origin.document, own.node)) > 1 for _, own in steps)
+    if m.pruned != pruned and (has_exits or all(_cost(*each) <= _SHORT for each in steps)):
         # A counter that starts at zero hides the branches that end an episode.
         for layer in env.layers:
             _unsettle(m, layer, 0)
         _step(m, trial, site, is_first=False)
+
+
+def _cost(cls: Class, method: Function) -> int:
+    return sum(syntax.cost(each.origin.document, each.node) for each in cls.reach(method))
+
+
+def _is_worth_stepping(m: Machine, cls: Class, step: Function) -> bool:
+    """A long `step` is tried when its own file is checked, and not again for each script."""
+    return step.origin.frame.module is m.main or _cost(cls, step) <= _SHORT
 
 
 def _step(m: Machine, trial: EnvTrial, site: Site, *, is_first: bool) -> None:

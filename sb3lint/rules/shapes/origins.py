@@ -16,6 +16,7 @@ from sb3lint.analysis.libraries import spaces, wrapped_spaces
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.syntax.nodes import targets_of
 from sb3lint.analysis.values import HOLE, Entries, Entry, Model, Unknown, Value, VecEnv, is_absent
+from sb3lint.doubts import Doubt, Doubts, doubt_if
 from sb3lint.knowledge.loading import WRITERS
 from sb3lint.rules.shapes.subjects import likeness
 from sb3lint.rules.wording import place
@@ -134,6 +135,14 @@ def is_sb3(model: Model) -> bool:
 
 def is_altered(model: Model) -> bool:
     return model.has_unknown_past or not model.slots.keys().isdisjoint({"policy", *spaces.NAMES})
+
+
+def doubts(analysis: Analysis, event: Event, model: Model) -> Doubts:
+    """Where a setting chooses among ways to load one path, whoever changes it changes the path."""
+    loads = [each.site for each in analysis.events(Load) if each.model.path == model.path]
+    is_one_of_several = bool(model.origin.context.controls) and len({e.node for e in loads}) > 1
+    is_off = Doubt.SWITCHED_OFF in event.site.context.doubts | model.origin.context.doubts
+    return doubt_if(model.loaded and (is_off or is_one_of_several), Doubt.UNRELATED_TESTS)
 
 
 def replaces(model: Model, name: str) -> bool:

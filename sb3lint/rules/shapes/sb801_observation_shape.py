@@ -97,6 +97,8 @@ def check(analysis: Analysis) -> Iterator[Report]:
             places = (pairing.source, pairing.returned.site)[:: -1 if fault.is_of_kind else 1]
             ending = ". It crashes when an episode is truncated" * fault.at_truncation
             is_harmless = not _does_harm(subject, pairing, fault)
+            # A None on some path is most often a guard against a state that never comes.
+            doubts |= doubt_if(pairing.is_partial and is_none(pairing.value), Doubt.UNRELATED_TESTS)
             yield Report(
                 subject.home(*places, pairing.space.origin),
                 subject.event,

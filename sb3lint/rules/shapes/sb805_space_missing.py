@@ -79,6 +79,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"`{cls.name}` has no {' and no '.join(missing)} when {reader} reads its spaces."
                 " Assign both in `__init__`",
                 raises="AttributeError",
+                doubts=subject.doubts,
             )
         for name, space in spaces.items():
             if space is not None and all(map(_is_no_space, options(space))):
@@ -90,6 +91,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     f"The `{name}` of `{cls.name}` is {what} when {reader} reads it. Use a class"
                     " of `gymnasium.spaces`",
                     raises="AssertionError",
+                    doubts=subject.doubts,
                 )
 
 

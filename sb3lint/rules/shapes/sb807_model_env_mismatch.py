@@ -96,6 +96,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"The {_TITLES[name]} of the model {sources[0].where} are {difference.model}, and"
                 f" {side} {difference.env}{_hint(first, sources[0])}",
                 raises="ValueError",
+                doubts=origins.doubts(analysis, first, model),
                 evidence=[
                     (sources[0].site, "the model gets its spaces here"),
                     (space.origin, "the env's space comes from here"),

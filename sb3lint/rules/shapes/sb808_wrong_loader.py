@@ -73,6 +73,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"The model {sources[0].where} is {writer}'s, and {symbol.name} {outcome}. Use"
                 f" `{writer}.load`",
                 raises="TypeError",
+                doubts=origins.doubts(analysis, load, model),
                 evidence=[(sources[0].site, "it is saved here")],
             )
     for event in analysis.events(PolicyLoad):

@@ -11,7 +11,7 @@ from sb3lint.analysis.events import Access, Construct, Event, Handover, MethodCa
 from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.trials import branches
-from sb3lint.analysis.trials.envs import EnvTrial, Outside, try_env
+from sb3lint.analysis.trials.envs import EnvTrial, Outside, speaks_old_protocol, try_env
 from sb3lint.analysis.values import (
     Class,
     Condition,
@@ -24,7 +24,7 @@ from sb3lint.analysis.values import (
     Unknown,
     Value,
 )
-from sb3lint.doubts import NO_DOUBTS, Doubt, Doubts, doubt_if
+from sb3lint.doubts import Doubt, Doubts, doubt_if
 from sb3lint.knowledge.envs import WRAPPER_SPACES
 from sb3lint.rules.authoring import contracts, usage
 
@@ -52,13 +52,17 @@ class Subject:
 
     @property
     def checks(self) -> list[Handover]:
-        return [e for e in self.events if isinstance(e, Handover) and e.symbol.name == "check_env"]
+        return [e for e in self.events if isinstance(e, Handover) and _is_check(e)]
 
     @cached_property
     def doubts(self) -> Doubts:
         """That SB3 gets the env as it was tried."""
         if not self.is_alone or self.env.cls is None:
-            return NO_DOUBTS
+            # A pasted fragment brings its env along, so a script that imports one is none.
+            own = (each.cls.origin.document for each in self.env.layers if each.cls)
+            is_imported = self.analysis.document not in own
+            is_guess = is_imported and Doubt.UNIMPORTED in self.analysis.doubts
+            return doubt_if(is_guess, Doubt.NOT_HANDED_OVER)
         doubts = usage.handover_doubts(self.analysis, self.env.cls)
         return doubts or doubt_if(
             _is_only_a_part(self.analysis, self.env.cls), Doubt.NOT_HANDED_OVER
@@ -103,12 +107,17 @@ def _subjects(analysis: Analysis) -> Iterator[Subject]:
         own = made.instance
         is_here = own.cls is not None and own.cls.origin.document is analysis.document
         is_due = is_here and own.cls not in handed and not made.site.context.speculative
-        if isinstance(own, Env) and is_due and own.symbol:
+        if isinstance(own, Env) and is_due and own.symbol and not speaks_old_protocol(own):
             alike.setdefault(likeness(own), (own, {}, []))[2].append(made)
     for env, outside, events in list(alike.values())[:MAX_TRIALS]:
         events.sort(key=lambda event: len(analysis.doubts_at(event)))
-        if trial := try_env(analysis.machine, env, events[0].site, outside):
+        site, is_checked = events[0].site, any(map(_is_check, events))
+        if trial := try_env(analysis.machine, env, site, outside, is_checked=is_checked):
             yield Subject(analysis, env, trial, events, _was_driven(analysis, env, events[0]))
+
+
+def _is_check(event: Event) -> bool:
+    return isinstance(event, Handover) and event.symbol.name == "check_env"
 
 
 def likeness(value: Value) -> object:
