@@ -273,6 +273,11 @@ def inherited(m: Machine, proxy: Super, name: str, site: Site) -> Value:
     receiver = proxy.receiver
     cls = receiver if isinstance(receiver, Class) else receiver.cls
     found = cls.find(name, proxy.after) if cls else None
+    if name == "__init__" and isinstance(receiver, Instance) and cls and proxy.after in cls.mro:
+        # The constructor that a dataclass is given sets its fields.
+        for base in cls.mro[cls.mro.index(proxy.after) + 1 :]:
+            for field in base.fields if base.is_record else ():
+                m.store.set(receiver, field, Unknown(f"`{field}` is a field of `{base.name}`"))
     if isinstance(found, Function):
         return functions.bind_method(m, found, receiver, site)
     if found is None and cls is not None and cls.symbol is not None and not cls.opaque:
