@@ -22,6 +22,6 @@ def serve(invocation: Invocation) -> int:
 
     # Each analysis leaves cycles behind, and this process lives for days.
     gc.freeze()
-    gc.set_threshold(10_000, 1, 1)
+    gc.set_threshold(200_000, 1, 1)
     baseline = None if flags.baseline is None else invocation.base / flags.baseline
     return protocol.serve(invocation.configuration.overrides, invocation.base, baseline)
