@@ -88,7 +88,7 @@ class Machine(ABC):
 
         self.events: list[Event] = []
         self.seen: dict[cst.CSTNode, list[tuple[Site, Value]]] = defaultdict(list)
-        """Each time: an attribute's owner, a call's result, an argument, or what is unpacked."""
+        """Each time: an attribute's or entry's owner, a result, an argument, what is unpacked."""
         self.watched: dict[cst.CSTNode, list[Value]] = {}
         """The expressions and assignment targets whose values someone wants to see."""
         self.keys: dict[cst.CSTNode, list[Value]] = defaultdict(list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
+from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Arguments, Instance, Method, Super
 from sb3lint.analysis.domain.core import (
@@ -25,8 +26,14 @@ from sb3lint.analysis.python import classes, containers, havoc, imports, recipes
 _MAX_PARENTS = 8
 
 
+def _is_from_a_local(site: Site) -> bool:
+    """Then another call may bring an env to the place where this one has a module."""
+    root = (syntax.dotted(site.node) or "").partition(".")[0]
+    return site.frame.function is not None and root in site.context.scope.slots
+
+
 def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
-    if not isinstance(owner, External | Module):
+    if not isinstance(owner, External | Module) or _is_from_a_local(site):
         m.seen[site.node].append((site, owner))
     if name in ("__dict__", "__setattr__"):
         havoc.open_up(m, owner, site)
@@ -80,7 +87,7 @@ def _of_text(owner: Value, name: str, site: Site) -> Value:
 
 
 def write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
-    if not isinstance(owner, External | Module):
+    if not isinstance(owner, External | Module) or _is_from_a_local(site):
         m.seen[site.node].append((site, owner))
 
     def write_to(target: Value) -> Value:

@@ -182,6 +182,8 @@ def key_of(m: Machine, node: cst.Subscript) -> Value:
 
 def item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
     """`owner[key]`."""
+    if string(key) is not None:
+        m.seen[site.node].append((site, owner))
     return transform(m.content(owner), lambda one: transform(key, lambda k: _item(m, one, k, site)))
 
 
@@ -249,6 +251,8 @@ def _index(m: Machine, owner: Items, key: Value, site: Site) -> Value:
 
 def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -> None:
     """`owner[key] = value`."""
+    if string(key) is not None:
+        m.seen[site.node].append((site, owner))
 
     def changed(content: Value) -> Value:
         if isinstance(content, Entries):
