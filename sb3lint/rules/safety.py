@@ -128,6 +128,10 @@ def _may_catch_anything(handler: cst.ExceptHandler) -> bool:
 def _other_kinds(report: Report, world: Sequence[Analysis]) -> list[Value]:
     """What else the line works on. Without a basis, that is the model or env of its event."""
     event = report.event
+    if report.basis and isinstance(report.basis[0], cst.Arg | cst.Call):
+        # None fails as an owner, but may do as an argument or a result.
+        seen = (value for each in world for value in each.values_at(report.basis[0]))
+        return [each for each in seen if each.kind != report.basis[1].kind]
     if report.basis or not isinstance(event.subject, Instance):
         return certainty.other_kinds(report, world)
     node = event.site.node if isinstance(event, Setup) else syntax.callee(event.site.node)
