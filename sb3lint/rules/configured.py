@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sb3lint.analysis.domain.configuration import Setting, SettingSite, place_in_file
-from sb3lint.analysis.events import Load, Setup
+from sb3lint.analysis.events import Setup
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Env, Value, VecEnv
 from sb3lint.doubts import Doubt, doubt_if
@@ -54,8 +54,7 @@ def _explained(analysis: Analysis, code: str, report: Report) -> Report:
     rests_on_defaults = any(setting not in given for setting in named) or len(given) > 1
     is_chosen = has_unread_tests and isinstance(report.event, Setup)
     is_mixed = is_pairing and (bool(given) or is_chosen) and rests_on_defaults
-    is_a_crash_in_use = report.raises is not None and not isinstance(report.event, Setup | Load)
-    is_mixed |= any(each.is_switch for each in given) and not (is_own_value or is_a_crash_in_use)
+    is_mixed |= any(each.is_switch for each in given) and not is_own_value
     named = (named | given) if is_pairing else named
     words = [setting.words_for(index) for setting, index in named.items()]
     return replace(
