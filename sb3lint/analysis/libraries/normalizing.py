@@ -38,7 +38,10 @@ def load(m: Machine, vec: VecEnv, path: str) -> None:
     m.store.set(vec, "#statistics", LOADED)
     scales_rewards_only = any(
         syntax.dotted(value) == "False"
-        for document in m.project.documents_mentioning("norm_obs", "False", "save")
+        for document in (
+            m.main.source,
+            *m.project.documents_mentioning("norm_obs", "False", "save"),
+        )
         for value in syntax.given_as(document, "norm_obs")
     )
     for name in _MODES:
