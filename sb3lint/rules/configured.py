@@ -28,8 +28,7 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
         return found
     groups: dict[object, list[Report]] = {}
     for report in running.reports(applied, code):
-        known = running.at(analysis, code, report.at.node)
-        if all(gate.against(certainty.doubts(analysis, each)) for each in known):
+        if not _is_sure(analysis, code, report):
             groups.setdefault(place_in_file(report.at), []).append(
                 _explained(analysis, code, report)
             )
@@ -38,6 +37,12 @@ def findings(analysis: Analysis, code: str) -> list[Finding]:
     found = [each for each in found if not (each.doubts and each.span in settled)]
     taken = {each.span for each in found}
     return found + [each for each in added if each.span not in taken]
+
+
+def _is_sure(analysis: Analysis, code: str, report: Report) -> bool:
+    """Whether this run of the file is sure of a mistake at the same place."""
+    same = running.at(analysis, code, report.at.node)
+    return any(not gate.against(certainty.doubts(analysis, each)) for each in same)
 
 
 def _explained(analysis: Analysis, code: str, report: Report) -> Report:
@@ -54,7 +59,7 @@ def _explained(analysis: Analysis, code: str, report: Report) -> Report:
     rests_on_defaults = any(setting not in given for setting in named) or len(given) > 1
     is_chosen = has_unread_tests and isinstance(report.event, Setup)
     is_mixed = is_pairing and (bool(given) or is_chosen) and rests_on_defaults
-    is_mixed |= any(each.is_switch for each in given) and not is_own_value
+    is_mixed |= any(each.is_switch for each in (*given, *named)) and not is_own_value
     named = (named | given) if is_pairing else named
     words = [setting.words_for(index) for setting, index in named.items()]
     return replace(
@@ -84,7 +89,7 @@ def _decisive(analysis: Analysis, code: str, report: Report) -> list[Setting]:
         keys = frozenset(each.key for each in settings)
         if keys not in trials and len(trials) < _MAX_TRIALS:
             trials[keys] = analysis.with_settings_but(keys)
-        if keys not in trials or running.at(trials[keys], code, report.at.node):
+        if keys not in trials or _is_sure(trials[keys], code, report):
             return []
         half = len(settings) // 2
         return among(settings[:half]) + among(settings[half:]) if half else list(settings)
