@@ -45,7 +45,7 @@ OBSERVATIONS = {
     "if len(obs) != self.observation_space.shape[0]:\n"
     "    obs = np.resize(obs, self.observation_space.shape)",
     "held by an object": "obs = np.concatenate([self.world.state(), np.zeros({k})])",
-    "filled by other code": "obs = [0.0] * {k}\nsys.modules['operator'].iadd(obs, self.cells)\n"
+    "filled by other code": "obs = [0.0] * {k}\nsys.modules['operator'].iadd(obs, [*self.cells])\n"
     "obs = np.array(obs)",
 }
 ENDINGS = {
