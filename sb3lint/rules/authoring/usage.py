@@ -94,7 +94,7 @@ def _handover_doubts(analysis: Analysis, cls: Class) -> Doubts:
             return NO_DOUBTS
     if is_handed_over:
         return frozenset({Doubt.ESCAPED})
-    return doubt_if(_has_training_code(analysis), Doubt.NOT_HANDED_OVER)
+    return doubt_if(has_training_code(analysis), Doubt.NOT_HANDED_OVER)
 
 
 def _only_carries_statistics(user: Analysis, env: Env) -> bool:
@@ -152,7 +152,7 @@ def _registers(user: Analysis, cls: Class) -> bool:
     )
 
 
-def _has_training_code(analysis: Analysis) -> bool:
+def has_training_code(analysis: Analysis) -> bool:
     others = analysis.project.documents_importing("stable_baselines3", "learn")
     return bool(analysis.events(Learn)) or any(
         "learn" in syntax.names(document, None).attributes for document in others

@@ -68,13 +68,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sb3lint.analysis.domain.sizes import differ
-from sb3lint.analysis.events import Event
+from sb3lint.analysis.events import Event, Setup
 from sb3lint.analysis.libraries.shapes import layers, layout_of
 from sb3lint.analysis.python import recipes
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.trials.modules import Clash
 from sb3lint.analysis.trials.networks import NetworkTrial
-from sb3lint.doubts import Doubt, doubt_if
+from sb3lint.doubts import Doubt, Doubts, doubt_if
+from sb3lint.rules.authoring import usage
 from sb3lint.rules.base import Report
 from sb3lint.rules.shapes import observations, sizes, tried_networks
 from sb3lint.rules.wording import place
@@ -102,7 +103,14 @@ def check(analysis: Analysis) -> Iterator[Report]:
                     (declared.origin, f"`{output.name}` comes from here"),
                 ],
                 rests_on=[env],
+                doubts=_doubts(analysis, event),
             )
+
+
+def _doubts(analysis: Analysis, event: Event) -> Doubts:
+    """An extractor that is tried on its own may be a draft, in a project that trains on others."""
+    is_alone = not isinstance(event, Setup)
+    return doubt_if(is_alone and usage.has_training_code(analysis), Doubt.NOT_HANDED_OVER)
 
 
 def _of_clash(analysis: Analysis, event: Event, trial: NetworkTrial, clash: Clash) -> Report:
@@ -120,5 +128,5 @@ def _of_clash(analysis: Analysis, event: Event, trial: NetworkTrial, clash: Clas
             (clash.call, "it is called here"),
         ],
         rests_on=[getattr(event, "env", None)],
-        doubts=doubt_if(clash.conditions, Doubt.UNRELATED_TESTS),
+        doubts=_doubts(analysis, event) | doubt_if(clash.conditions, Doubt.UNRELATED_TESTS),
     )
