@@ -129,6 +129,15 @@ def test_a_class_may_be_shown_in_part(found):
     assert found(fenced(shown)) == []
 
 
+def test_an_elision_in_a_class_may_stand_for_its_spaces(found):
+    program = (
+        "import gymnasium as gym\nclass Game(gym.Env):\n    def __init__(self):\n        ...\n"
+        "PPO('MlpPolicy', Game())\n"
+    )
+    assert [code for code, _ in found(fenced(program.replace("...", "pass")))] == ["SB805"]
+    assert found(fenced(program)) == []
+
+
 def test_a_syntax_error_that_may_hide_a_mistake_is_reported(found):
     page = fenced(f"{MAKE}for i in range(3)\n    env.reset()\n{STEP}")
     assert [code for code, _ in found(page)] == ["SB001", "SB101"]

@@ -328,7 +328,16 @@ class Class(Value):
     @property
     def is_dynamic(self) -> bool:
         """Its instances may have attributes that its source does not show."""
-        return self.opaque or any(each.outline.dynamic for each in self.mro)
+        return self.opaque or any(each.outline.dynamic or each._is_sketch for each in self.mro)
+
+    @cached_property
+    def _is_sketch(self) -> bool:
+        """On a Markdown page, a line of `...` stands for code that was left out."""
+        document = self.origin.document
+        return document.is_markdown and any(
+            isinstance(node, cst.Expr) and isinstance(node.value, cst.Ellipsis)
+            for node in syntax.nodes_of(document, self.node)
+        )
 
     def may_leave_out(self, name: str) -> bool:
         """A Markdown page shows only part of a class, which may well have what it uses."""
