@@ -25,6 +25,7 @@ class Doubt(Enum):
     FALLBACK = "a fallback for an error or another version runs with these values"
     STOCK_LIBRARY = "no fork or override replaces the library's code"
     FRESH_INSTALL = "the libraries are those of a fresh install"
+    OLDER_CODE = "the libraries are new, though several files are written for older ones"
     VERSION = "a library is the newest release that the project admits"
     EARLIER_RUN = "the libraries are still those of an earlier run"
     OWN_STACK = "a program written wholly for another library runs on the project's libraries"

@@ -51,7 +51,7 @@ class Output:
             unsafe_fixes=bool(invocation.option("unsafe-fixes")),
             color=self.color and for_people,
             hidden=result.hidden,
-            unsure=len(result.unsure),
+            unsure=result.unsure,
             bounds_hit=result.bounds_hit,
         )
         if invocation.flags.statistics:

@@ -162,7 +162,7 @@ REMOVED_NAMES: Mapping[str, Removal] = {
     f"{_COMMON}.make_atari_env": Removal((0, 9, 0), f"{_COMMON}.env_util.make_atari_env"),
     f"{_COMMON}.set_random_seed": Removal((0, 9, 0), f"{_COMMON}.utils.set_random_seed"),
     f"{_COMMON}.vec_env.is_wrapped": Removal((0, 11, 0), f"{_COMMON}.vec_env.is_vecenv_wrapped"),
-    f"{_COMMON}.cmd_util": Removal(_CLEAN_WHEELS, f"{_COMMON}.env_util", portable=True),
+    f"{_COMMON}.cmd_util": Removal(_CLEAN_WHEELS, f"{_COMMON}.env_util"),
     f"{_COMMON}.bit_flipping_env": Removal(_CLEAN_WHEELS, f"{_COMMON}.envs"),
     f"{_COMMON}.identity_env": Removal(_CLEAN_WHEELS, f"{_COMMON}.envs"),
     **dict.fromkeys(

@@ -30,7 +30,7 @@ class Report:
     unsafe_fixes: bool = False
     color: bool = False
     hidden: int = 0  # findings that a baseline or an earlier revision already had
-    unsure: int = 0  # findings that only `--unsure` shows
+    unsure: Sequence[Finding] = ()  # those that only `--unsure` shows
     bounds_hit: int = 0
 
     def relative(self, path: str) -> str:

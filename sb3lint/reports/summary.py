@@ -11,7 +11,12 @@ from sb3lint.reports.text import BOLD, DIM, SUCCESS, counted, fix_command, paint
 
 def sentences(report: Report) -> list[str]:
     """The verdict first, then what can be fixed, then what could not be judged."""
-    lines = (_verdict(report), _fixable(report), note(report.findings), *_unjudged(report))
+    lines = (
+        _verdict(report),
+        _fixable(report),
+        note([*report.findings, *report.unsure]),
+        *_unjudged(report),
+    )
     return [line for line in lines if line]
 
 
@@ -19,7 +24,7 @@ def render(report: Report) -> str:
     lines = (
         paint(_verdict(report), BOLD if report.findings else SUCCESS, report.color),
         _fixable(report),
-        note(report.findings),
+        note([*report.findings, *report.unsure]),
         *(paint(line, DIM, report.color) for line in _unjudged(report)),
     )
     return "".join(f"{line}\n" for line in lines if line)
@@ -48,8 +53,8 @@ def _fixable(report: Report) -> str:
 
 def _unjudged(report: Report) -> Iterator[str]:
     if report.unsure:
-        them = "it" if report.unsure == 1 else "them"
-        yield f"{counted(report.unsure, 'unsure finding')} not shown: `--unsure` shows {them}."
+        them = "it" if len(report.unsure) == 1 else "them"
+        yield f"{counted(len(report.unsure), 'unsure finding')} not shown: `--unsure` shows {them}."
     if report.unknown_receivers:
         calls = counted(report.unknown_receivers, "step/reset/predict call")
         yield f"{calls} not checked: the receiver is unknown. `--unchecked` says where, and why."

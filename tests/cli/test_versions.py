@@ -134,3 +134,15 @@ def test_an_editable_package_is_read_from_its_own_folder(project, found, tmp_pat
     code = "from mazes import Grid\na, b, c, d, e = Grid().step(0)\n"
     project({"a.py": code, f"{PACKAGES}/mazes.pth": f"{source}\n", **PACKAGE})
     assert found() == ["a.py SB109"]
+
+
+@pytest.mark.parametrize(("scripts", "shown"), [(1, 1), (2, 2), (3, 0)])
+def test_several_files_that_need_an_older_gym_are_evidence(
+    project, command, found, monkeypatch, scripts, shown
+):
+    monkeypatch.setattr(workspace, "installed_versions", dict)
+    project({f"play_{n}.py": OLD_STEP for n in range(scripts)})
+    assert len(found()) == shown
+    assert len(found("--unsure")) == len(found("--gym-version=0.26")) == scripts
+    assert len(found("play_0.py")) == min(shown, 1)
+    assert command().out.count("`--migrate`") == 1
