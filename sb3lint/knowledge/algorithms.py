@@ -27,6 +27,9 @@ def _each(names: str) -> list[str]:
     return [_KEYS[name] for name in names.split()]
 
 
+OTHER_TRAINERS = ("ray", "tianshou", "skrl", "torchrl", "tf_agents", "d3rlpy", "rl_games")
+"""Packages with algorithms of their own."""
+
 _EXPLORATION = ("exploration_initial_eps", "exploration_final_eps", "exploration_fraction")
 
 _BUFFER_SETTINGS = {

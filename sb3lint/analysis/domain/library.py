@@ -82,6 +82,9 @@ class Library:
     def is_instance(self, value: Value, cls: External) -> bool | None:
         """`isinstance(value, cls)`."""
 
+    def is_foreign_to(self, value: Value, cls: External) -> bool | None:
+        """True if the value cannot be of this class, which no table describes."""
+
     def has_attribute(self, value: Value, name: str) -> bool | None:
         """`hasattr(value, name)`."""
 

@@ -12,9 +12,9 @@ from sb3lint.analysis.python import imports
 from sb3lint.analysis.values import Arguments, External, Value
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge import symbols
+from sb3lint.knowledge.algorithms import OTHER_TRAINERS
 from sb3lint.project.imports import imported_names
 
-_OTHER_TRAINERS = ("ray", "tianshou", "skrl", "torchrl", "tf_agents", "d3rlpy", "rl_games")
 """They have classes named `PPO` or `Monitor` of their own."""
 
 
@@ -28,7 +28,7 @@ def library_name(m: Machine, name: str, site: Site) -> Value | None:
         return None
     used = syntax.names(module.source, None)
     imported = {dotted.partition(".")[0] for _, dotted in used.imports}
-    if module.stars or name in used.bound or not imported.isdisjoint(_OTHER_TRAINERS):
+    if module.stars or name in used.bound or not imported.isdisjoint(OTHER_TRAINERS):
         return None
     if name != "np":
         doubt = Doubt.UNIMPORTED if _is_fragment(m, module) else Doubt.UNBOUND

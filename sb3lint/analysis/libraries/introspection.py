@@ -14,6 +14,7 @@ from sb3lint.analysis.values import (
     Flags,
     Info,
     Instance,
+    Model,
     Observation,
     Reward,
     Space,
@@ -23,6 +24,7 @@ from sb3lint.analysis.values import (
     instance_type,
     unknown_about,
 )
+from sb3lint.knowledge.algorithms import OTHER_TRAINERS
 from sb3lint.knowledge.schema import InstalledEnv, Symbol
 
 
@@ -36,6 +38,12 @@ def is_instance(value: Value, cls: External) -> bool | None:
     if isinstance(value, Space) and value.facts.kind:
         return cls.symbol.name in (value.facts.kind, "Space")
     return _is_library_instance(value, cls.symbol) if isinstance(value, Instance) else None
+
+
+def is_foreign_to(value: Value, cls: External) -> bool | None:
+    """No algorithm of SB3's derives from a class of another training library."""
+    is_stock = isinstance(value, Model) and value.cls is None
+    return (is_stock and cls.name.partition(".")[0] in OTHER_TRAINERS) or None
 
 
 def _is_library_instance(value: Instance, symbol: Symbol) -> bool | None:

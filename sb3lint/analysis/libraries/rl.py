@@ -195,6 +195,9 @@ class Reinforcement(Library):
     def is_instance(self, value: Value, cls: External) -> bool | None:
         return introspection.is_instance(value, cls)
 
+    def is_foreign_to(self, value: Value, cls: External) -> bool | None:
+        return introspection.is_foreign_to(value, cls)
+
     def has_attribute(self, value: Value, name: str) -> bool | None:
         return introspection.has_attribute(self._m, value, name)
 

@@ -70,7 +70,7 @@ def _is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
     own = _builtin_type(value)
     if isinstance(cls, External):
         if cls.symbol is None and cls.name not in _CONCRETE:
-            return None
+            return False if m.libraries.is_foreign_to(value, cls) else None
         if own is not None:
             return own == cls.name or (own, cls.name) == ("builtins.bool", "builtins.int")
         return m.libraries.is_instance(value, cls)

@@ -4,9 +4,11 @@
 
 `model.load(path)` or `VecNormalize.load(path, venv)` as a statement of its own. A class's own
 `load` is left alone, as is one that only checks the file, or reads what the model has just saved.
+A dropped `PPO.load(path)` is unsure unless a model that existed before it is used afterwards.
 
 Also a loaded model that is assigned and never put to work, while the program goes on to train
-another model of its class, or to run one that does not have the file's weights.
+another model of its class, or to run one that does not have the file's weights. That is unsure if
+the other model is built later and the loaded one got no env: a new experiment may have begun.
 
 ## What happens
 
@@ -64,13 +66,16 @@ from sb3lint.analysis.events import (
     Event,
     Learn,
     Load,
+    Meeting,
     MethodCall,
     ModelUse,
     Predict,
     Save,
+    Setup,
 )
 from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Instance, VecEnv
+from sb3lint.doubts import Doubt, doubt_if
 from sb3lint.findings import Fix
 from sb3lint.fixes.editor import Editor, expect, require
 from sb3lint.rules import variables
@@ -90,6 +95,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 f"This {verb} the model of {place(analysis, use.model.origin)}, and the one loaded"
                 f" on {place(analysis, load.site)} is never used. Use the loaded one",
                 evidence=[(load.site, "the model is loaded here")],
+                doubts=doubt_if(_may_start_afresh(analysis, load, use), Doubt.NO_HARM_SHOWN),
             )
     statistics = [
         call
@@ -107,7 +113,23 @@ def check(analysis: Analysis) -> Iterator[Report]:
             f"load() returns a new {'model' if is_model else 'wrapper'} and changes nothing in"
             " place, so this has no effect. Assign its result",
             fix=partial(_fix, analysis, site.node, is_model),
+            doubts=doubt_if(is_model and not _leaves_a_model(analysis, event), Doubt.NO_HARM_SHOWN),
         )
+
+
+def _may_start_afresh(analysis: Analysis, load: Load, use: ModelUse) -> bool:
+    has_env = any(each.model is load.model and each.env for each in analysis.events(Meeting))
+    return not has_env and any(each.model is use.model for each in analysis.after(load, Setup))
+
+
+def _leaves_a_model(analysis: Analysis, load: Event) -> bool:
+    """It is called on a model, or one that it may have been meant to change is used later."""
+    if _owners(analysis, load.site.node):
+        return True
+    newer = {each.model for each in analysis.after(load, Setup)}
+    newer |= {each.model for each in analysis.after(load, Load)}
+    uses = (use for kind in (Learn, Evaluate, Predict) for use in analysis.after(load, kind))
+    return any(use.model not in newer for use in uses)
 
 
 def _use_of_another(analysis: Analysis, load: Load) -> ModelUse | None:

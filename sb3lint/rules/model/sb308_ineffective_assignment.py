@@ -12,6 +12,9 @@ An assignment to one of these attributes of a model:
 | SAC, TQC, CrossQ | `ent_coef` |
 | DQN, QRDQN | The three `exploration_` settings, and `exploration_rate` before more training |
 
+Also `n_steps` of an on-policy model that then learns. That is unsure unless the value is known to
+differ from the one that the model was built with.
+
 One followed by `_setup_lr_schedule()`, `_setup_model()` or `save` is left alone, as is code that
 also sets the schedule, buffer, policy or entropy coefficient itself.
 
@@ -19,6 +22,8 @@ also sets the schedule, buffer, policy or entropy coefficient itself.
 
 There is no error. The schedules, the buffer and the policy were built from the old values, and
 training goes on with them. Give the new value to the constructor or to `load`.
+
+A rollout of another length than its buffer raises an `IndexError` or an `AssertionError`.
 
 ## Example
 
@@ -50,10 +55,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sb3lint.analysis.events import Access, Escape, MethodCall
+from sb3lint.analysis.events import Access, Escape, MethodCall, Setup
 from sb3lint.analysis.run import Analysis
-from sb3lint.analysis.values import Callback, Model
-from sb3lint.knowledge.algorithms import SETUP_ONLY
+from sb3lint.analysis.values import Callback, Model, integer
+from sb3lint.doubts import Doubt, doubt_if
+from sb3lint.knowledge.algorithms import ROLLOUT_STEPS, SETUP_ONLY
 from sb3lint.rules.base import Report
 
 _APPLIED_BY = ("_setup_lr_schedule", "_setup_model", "save")
@@ -83,7 +89,9 @@ def check(analysis: Analysis) -> Iterator[Report]:
             for each in analysis.events(Access)
         )
         is_own = write.site.frame.receiver is model
-        if name in read_once and not by_hand and not is_own and _is_lost(analysis, write, model):
+        if name == "n_steps" and model.symbol.key in ROLLOUT_STEPS and not is_own:
+            yield from _on_rollout_length(analysis, write, model, ROLLOUT_STEPS[model.symbol.key])
+        elif name in read_once and not by_hand and not is_own and _is_lost(analysis, write, model):
             way = "Pass it to the constructor or to load()"
             if name == "seed":
                 way = "Call `set_random_seed()`"
@@ -97,9 +105,43 @@ def check(analysis: Analysis) -> Iterator[Report]:
             )
 
 
+def _on_rollout_length(
+    analysis: Analysis, write: Access, model: Model, default: int
+) -> Iterator[Report]:
+    calls = (call.name for call in analysis.after(write, MethodCall) if call.receiver is model)
+    if next((name for name in calls if name in ("_setup_model", "learn")), None) != "learn":
+        return
+    if any(
+        each.owner is model
+        and each.name == "rollout_buffer"
+        and (each.written or not _in_callback(each) or _in_callback(write))
+        for each in analysis.events(Access)
+    ):
+        return
+    setup = next((each for each in analysis.before(write, Setup) if each.model is model), None)
+    built = None
+    if setup and not setup.arguments.open:
+        given = setup.arguments.get("n_steps")
+        built = default if given is None else integer(given)
+    wanted = integer(write.written)
+    if built is None or built != wanted:
+        yield Report(
+            write.site,
+            write,
+            "The rollout buffer keeps the size that it was built with, so learn() fails if"
+            " `n_steps` differs from it. Pass it to the constructor or to load()",
+            subject=model,
+            doubts=doubt_if(built is None or wanted is None, Doubt.NO_HARM_SHOWN),
+        )
+
+
+def _in_callback(access: Access) -> bool:
+    return any(isinstance(site.frame.receiver, Callback) for site in access.site.stack())
+
+
 def _is_lost(analysis: Analysis, write: Access, model: Model) -> bool:
     calls = [call for call in analysis.after(write, MethodCall) if call.receiver is model]
-    if any(isinstance(site.frame.receiver, Callback) for site in write.site.stack()):
+    if _in_callback(write):
         return not any(call.name in _APPLIED_BY[:2] for call in calls)
     following = next((c.name for c in calls if c.name in (*_APPLIED_BY, "learn")), None)
     escapes = any(escape.value is model for escape in analysis.after(write, Escape))

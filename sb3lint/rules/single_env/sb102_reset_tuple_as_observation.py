@@ -150,15 +150,27 @@ def _indexed_again(analysis: Analysis, use: Use) -> Iterator[Report]:
     if site.context.controls[site.context.passes[-1].controls :]:
         return
     if not any(each.purpose == "type" for each in analysis.uses(pair)):
+        is_literal = _has_literal_index(site.node)
+        index, drop = ("`[0]`", ", and drop the `[0]`") if is_literal else ("index", "")
+        effect = (
+            "takes only a part of every observation but the first"
+            if is_literal
+            else "picks from the pair at first, and from the observation later"
+        )
         yield Report(
             pair.origin,
             use,
-            f"reset() returns (obs, info) and step() a bare observation, so the `[0]`"
-            f" ({place(analysis, site)}) takes only a part of every observation but the first."
-            " Write `obs, _ = ...reset()`, and drop the `[0]`",
+            f"reset() returns (obs, info) and step() a bare observation, so the {index}"
+            f" ({place(analysis, site)}) {effect}. Write `obs, _ = ...reset()`{drop}",
             evidence=[(later.origin, "the pair is replaced here")],
             subject=pair.turn.env,
         )
+
+
+def _has_literal_index(node: cst.CSTNode) -> bool:
+    """A variable that is 0 on one pass is there for its other values too."""
+    index = node.slice[0].slice if isinstance(node, cst.Subscript) else None
+    return isinstance(index, cst.Index) and isinstance(index.value, cst.Integer)
 
 
 def _fix(analysis: Analysis, pair: ResetPair, at: Site, editor: Editor) -> Fix:

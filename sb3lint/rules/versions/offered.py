@@ -17,6 +17,7 @@ from sb3lint.project.versions import Resolved
 from sb3lint.rules.wording import dotted_version
 
 _TITLES = {"sb3": "SB3", "gymnasium": "Gymnasium"}
+_SEVERAL_FILES = 3
 
 
 def _resolved(analysis: Analysis, dotted: str) -> Resolved:
@@ -64,14 +65,22 @@ def fork_doubts(analysis: Analysis, dotted: str) -> Doubts:
 
 
 def private_fork_doubts(analysis: Analysis, dotted: str) -> Doubts:
-    """For a name that exists nowhere. One such import is a slip; code with several has run."""
+    """For a name that exists nowhere. One such import is a slip; code with several has run.
+
+    They may be several names, or one name in several files.
+    """
     package = dotted.partition(".")[0]
     if _resolved(analysis, dotted).declared:
         return NO_DOUBTS
     documents = (analysis.document, *analysis.project.documents_mentioning(package))
-    imported = {name for each in documents for name in imported_names(each.code)}
-    strangers = {_stranger(name) for name in imported if name.startswith(f"{package}.")}
-    return doubt_if(len(strangers - {None}) > 1, Doubt.STOCK_LIBRARY)
+    imports = {
+        (each.path.absolute(), stranger)
+        for each in documents
+        for name in imported_names(each.code)
+        if name.startswith(f"{package}.") and (stranger := _stranger(name))
+    }
+    is_varied = len({stranger for _, stranger in imports}) > 1
+    return doubt_if(is_varied or len(imports) >= _SEVERAL_FILES, Doubt.STOCK_LIBRARY)
 
 
 def _stranger(dotted: str) -> str | None:

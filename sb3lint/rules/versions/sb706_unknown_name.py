@@ -11,8 +11,8 @@
 The message says where the name lives, or which name is near. Left alone: attributes that any file
 of the project assigns, the project's own subclasses, and a release newer than sb3lint's tables.
 The finding is unsure if the project installs a fork or holds a copy of the library. So are names
-that exist nowhere, if a project that declares no release imports several: it may run on a private
-fork. SB701 and SB702 report the removals that have a known successor.
+that exist nowhere, if a project that declares no release imports several, or one in three files: it
+may run on a private fork. SB701 and SB702 report the removals that have a known successor.
 
 ## What happens
 
