@@ -70,3 +70,22 @@ while True:
 """
     [line] = findings(tmp_path, "SB102", program)
     assert "so the index" in line and "[0]" not in line
+
+
+@pytest.mark.parametrize(("flag", "count"), [("scale", 0), ("False", 1)])
+def test_one_flag_wraps_both_envs_alike(tmp_path, flag, count):
+    program = f"""
+from stable_baselines3.common.callbacks import EvalCallback
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecNormalize
+def wrap(env, scale):
+    return VecNormalize(env) if scale else env
+size = unread()
+scale = True if size > 3 else False
+if size > 9:
+    raise SystemExit
+env = wrap(make_vec_env("CartPole-v1"), scale)
+judge = EvalCallback(wrap(make_vec_env("CartPole-v1"), {flag}))
+PPO("MlpPolicy", env).learn(64, callback=judge)
+"""
+    assert len(findings(tmp_path, "SB601", program)) == count

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from sb3lint.analysis.domain.choices import choose, coarsened, contradict
-from sb3lint.analysis.domain.core import Choice, Exposure, Unknown
+from sb3lint.analysis.domain.core import Choice, Const, Entries, Exposure, Unknown
 from sb3lint.analysis.domain.program import (
     NO_GUARDS,
     Condition,
@@ -27,6 +27,15 @@ _MAX_COMPOUNDS = 8
 _MAX_EXCLUSIVE_CHECK = 6
 
 
+def _is_doubted_data(value: Choice, kept: list[tuple[Value, Guards]]) -> bool:
+    """Of constants or settings, doubt has left nothing known."""
+    if not all(type(each) is Unknown for each, _ in kept):
+        return False
+    own = [each for each, _ in value.options]
+    is_data = all(type(each) in (Const, Entries, Unknown) for each in own)
+    return is_data and any(each not in own for each, _ in kept)
+
+
 class Store:
     """Every write is logged, so a branch costs what it changes, not what exists."""
 
@@ -34,6 +43,7 @@ class Store:
     """A join keeps less of what tells its paths apart, so that long computations stay small."""
 
     def __init__(self) -> None:
+        self._doubted: dict[Choice, Value] = {}
         self._log: list[tuple[Owner, Any, Any]] = []
         self._facts = Owner()
         self._facts.slots = {}
@@ -138,6 +148,9 @@ class Store:
         if type(value) is not Choice:
             return self._unless_tested(value) if value.tracked else value
         kept = [self._trusted(*option) for option in value.options if self.possible(option[1])]
+        if _is_doubted_data(value, kept):
+            # Whichever it is, it is the same at every read, and so is a test of it.
+            return self._doubted.setdefault(value, choose(kept))
         if len(kept) == 1:
             return kept[0][0]
         if not kept:
