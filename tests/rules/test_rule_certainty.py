@@ -89,3 +89,21 @@ judge = EvalCallback(wrap(make_vec_env("CartPole-v1"), {flag}))
 PPO("MlpPolicy", env).learn(64, callback=judge)
 """
     assert len(findings(tmp_path, "SB601", program)) == count
+
+
+@pytest.mark.parametrize(
+    ("imports", "name", "hint"),
+    [
+        ("", "_get_obs", ""),
+        ("", "obs_buffer", ""),
+        ("from gymnasium.wrappers import AtariPreprocessing", "obs_buffer", "AtariPreprocessing"),
+        ("", "normalize_obs", "VecNormalize"),
+    ],
+)
+def test_only_a_class_that_may_be_meant_is_named(tmp_path, imports, name, hint):
+    program = f"{imports}\nclass Maze(gym.Env):\n    pass\nprint(Maze().{name})\n"
+    [line] = findings(tmp_path, "SB706", program)
+    assert line.partition(f"Maze has no `{name}`")[1:] == (
+        f"Maze has no `{name}`",
+        hint and f". It belongs to {hint}",
+    )

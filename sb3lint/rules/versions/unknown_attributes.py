@@ -90,7 +90,7 @@ def _judged(
     doubts = offered.fork_doubts(analysis, known[0].key)
     if when := next(filter(None, answers), None):
         message = f"{title}'s `{name}` {when}"
-    elif hint := _hint(analysis, known, name, others):
+    elif (hint := _hint(analysis, known, name, others)) or others:
         message = f"{title} has no `{name}`{hint}"
     else:
         message = f"{title} has no `{name}`"
@@ -148,11 +148,11 @@ def _of_role(role: str) -> list[Symbol]:
     ]
 
 
-def _having(analysis: Analysis, symbol: Symbol, name: str) -> list[str]:
+def _having(analysis: Analysis, symbol: Symbol, name: str) -> list[Symbol]:
     """The related classes that have the attribute, without those that only inherit it."""
     related = (each for role in _RELATED_ROLES.get(symbol.role, ()) for each in _of_role(role))
     found = {each.key: each for each in related if name in _present(analysis, each)}
-    return [each.name for each in found.values() if found.keys().isdisjoint(each.bases)]
+    return [each for each in found.values() if found.keys().isdisjoint(each.bases)]
 
 
 def _present(analysis: Analysis, symbol: Symbol) -> list[str]:
@@ -160,9 +160,18 @@ def _present(analysis: Analysis, symbol: Symbol) -> list[str]:
     return [name for name, when in surface.attributes_of(symbol.key).items() if now in when]
 
 
-def _hint(analysis: Analysis, classes: Sequence[Symbol], name: str, others: Sequence[str]) -> str:
-    if others:
-        named = [*others[:_MOST_NAMED], *["others"] * (len(others) > _MOST_NAMED)]
+def _may_be_meant(analysis: Analysis, other: Symbol, name: str) -> bool:
+    """Private names, and the state of the many env wrappers, match a project's own by chance."""
+    if name.startswith("_"):
+        return False
+    return other.role != "wrapper" or other.name in analysis.document.code
+
+
+def _hint(
+    analysis: Analysis, classes: Sequence[Symbol], name: str, others: Sequence[Symbol]
+) -> str:
+    if meant := [each.name for each in others if _may_be_meant(analysis, each, name)]:
+        named = [*meant[:_MOST_NAMED], *["others"] * (len(meant) > _MOST_NAMED)]
         return f". It belongs to {listed(named, 'and')}"
     near = offered.nearest(name, (each for cls in classes for each in _present(analysis, cls)))
     return f". Did you mean `{near}`?" if near else ""
