@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 import gymnasium as gym
 
 env = DummyVecEnv([lambda: gym.make("CartPole-v1")])
-PPO("MlpPolicy", env).learn(100)
+PPO("MlpPolicy", env).learn(10_000)
 """
 
 

@@ -39,7 +39,7 @@ def test_settings():
     with pytest.raises(UsageError, match="list of strings"):
         Settings(select="SB101")
     with pytest.raises(UsageError, match="unknown rule"):
-        check_source("", settings=Settings(select=["SB8"]))
+        check_source("", settings=Settings(select=["SB99"]))
 
 
 def test_check_paths_writes_nothing(project):

@@ -51,7 +51,7 @@ def test_wrong_usage_gets_one_line_and_changes_nothing(project, command, argumen
     [
         ("extend_select = []", "did you mean `extend-select`?"),
         ('select = "SB1"', "`select` must be a list of strings"),
-        ('ignore = ["SB8"]', "unknown rule `SB8`"),
+        ('ignore = ["SB99"]', "unknown rule `SB99`"),
         ('per-file-ignores = {"a.py" = ["nope"]}', "unknown rule `nope`"),
         ("gym-version = 0.21", "in quotes"),
         ("jobs = true", "`jobs` must be a whole number"),

@@ -28,7 +28,7 @@ def test_layers_of_selectors(layers, expected):
     assert codes & SAMPLE == set(expected.split())
 
 
-@pytest.mark.parametrize("selector", ["", "S", "SB8", "SB1010", "E501"])
+@pytest.mark.parametrize("selector", ["", "S", "SB99", "SB1010", "E501"])
 def test_a_selector_that_matches_nothing_is_an_error(selector):
     with pytest.raises(UsageError, match="unknown rule"):
         apply(DEFAULT_CODES, Settings(ignore=[selector]))
