@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,7 @@ from sb3lint.analysis.libraries.catalogue import equip
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import Value, options
 from sb3lint.doubts import Doubt, Doubts
+from sb3lint.project.shelf import Answer
 from sb3lint.project.versions import Versions
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
@@ -142,6 +143,15 @@ class Analysis:
         if document is self.document:
             return self
         return None if document is None else analysis_of(document, self.project)
+
+    def shared(self, question: object, ask: Callable[[], bool]) -> bool:
+        """An answer that takes many other files. It is kept when their analyses have to go."""
+        key, kept = (Answer, question, repr(self.project.settings)), self.project.analyses
+        if key not in kept:
+            kept[key] = Answer(ask(), self.project.inputs)
+        answer: Answer = kept[key]
+        self.project.inputs.rest_on(answer.inputs)
+        return answer.value
 
     def elsewhere(self, *words: str) -> list[Analysis] | None:
         """The other files that mention all these words; None if there are too many to read."""

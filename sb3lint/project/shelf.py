@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import gc
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from sb3lint.project.inputs import Inputs
     from sb3lint.sources.document import Document
 
 # In the allocator's blocks, which come to about a hundred bytes each.
 _ROOM = 2_000_000
 _ROOM_FOR_OTHERS = 700_000
+
+
+class Answer(NamedTuple):
+    """A small result, with what it rests on."""
+
+    value: bool
+    inputs: Inputs
 
 
 class Shelf:
@@ -33,7 +41,9 @@ class Shelf:
         if sys.getallocatedblocks() - self.floor < (_ROOM if is_same else _ROOM_FOR_OTHERS):
             return
         if is_same:
-            for key in list(self.analyses)[: len(self.analyses) // 3]:
+            large = [key for key, each in self.analyses.items() if not isinstance(each, Answer)]
+            fitting = len(large) * _ROOM // (3 * (sys.getallocatedblocks() - self.floor))
+            for key in large[: len(large) - fitting]:
                 del self.analyses[key]
             gc.collect()
             if sys.getallocatedblocks() - self.floor < _ROOM * 0.8:

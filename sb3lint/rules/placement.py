@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import libcst as cst
 
@@ -173,23 +174,25 @@ def _fix(analysis: Analysis, code: str, report: Report, may_be_safe: bool) -> Fi
 
 def _is_right_for_a_caller(analysis: Analysis, code: str, report: Report) -> bool:
     """Whether some known call goes through the helper's line without this mistake."""
-    event, node = report.event, report.at.node
+    event, document = report.event, report.at.document
     if isinstance(event, Construct | Hook):
         return False
-    document = report.at.document
-    for user in filter(None, (analysis, analysis.of(document.path), *analysis.users(document))):
-        wrong = [each.event for each in running.by_place(user, code).get(node, ())]
-        if event.site.document is not document:
-            visits = [site for site, _ in user.seen.get(node, ())]
-            if not wrong and any(map(_way_to, visits)):
-                return True
-            continue
-        known = {
-            _way_to(each.site) for each in user.at(event.site.node, type(event)) if _is_known(each)
-        }
-        if known - {(), *(_way_to(each.site) for each in wrong)}:
-            return True
-    return False
+    home = analysis.of(document.path)
+    if _is_right_for(code, report, analysis):
+        return True
+    return home is not None and home.shared(
+        (_is_right_for, code, report.at.node, event.site.node, type(event)),
+        lambda: any(_is_right_for(code, report, e) for e in chain([home], home.users(document))),
+    )
+
+
+def _is_right_for(code: str, report: Report, user: Analysis) -> bool:
+    event, node = report.event, report.at.node
+    wrong = [each.event for each in running.by_place(user, code).get(node, ())]
+    if event.site.document is not report.at.document:
+        return not wrong and any(_way_to(site) for site, _ in user.seen.get(node, ()))
+    known = {_way_to(e.site) for e in user.at(event.site.node, type(event)) if _is_known(e)}
+    return bool(known - {(), *(_way_to(each.site) for each in wrong)})
 
 
 def _is_known(event: Event) -> bool:
