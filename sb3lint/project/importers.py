@@ -4,14 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain
 
 from sb3lint.project import modules
 from sb3lint.project.disk import Disk
 from sb3lint.project.imports import imported_names
 
 _RUNS_A_FILE = re.compile(r"%run\b|\brun_path\(|\bspec_from_file_location\(|\bexec\(")
+_WORDS_THAT_RUN = ("%run", "run_path(", "spec_from_file_location(", "exec(")
+_SUFFIX = re.compile(r"\.(?:py|ipynb)")
+_TAIL = 12
+"""A file that is run is looked up by so many characters before its suffix."""
+_MAX_SEARCHES = 100
+"""Searching every text for so many names costs as much as reading all the imports once."""
+
+Target = str | tuple[str, ...]
+"""A module's path without `.py`; or, where an import could mean several, how their paths end."""
 
 
 class Importers:
@@ -20,53 +31,105 @@ class Importers:
     def __init__(self, disk: Disk, root: str, code: Mapping[str, str]) -> None:
         self._root = root
         self._code = code
+        self._order = {path: number for number, path in enumerate(code)}
         self._kind_of = partial(modules.module_kind, disk)
-        self._names: dict[str, set[str]] = {}
-        self._direct: dict[str, list[str]] = {}
+        self._imports: dict[str, dict[str, set[Target]]] = {}
+        self._links: dict[str, dict[Target, list[str]]] = {}
 
     def of(self, paths: Iterable[str]) -> list[str]:
         """The files that import one of these, directly or not; the nearest first."""
         found = list(paths)
         seen, given = set(found), len(found)
+        followed: set[Target] = set()
+        run: set[str] = set()
         for path in found:
-            if path not in self._direct:
-                self._direct[path] = list(self._importing(path))
-            new = [each for each in self._direct[path] if each not in seen]
-            seen.update(new)
-            found += new
+            new: set[str] = set()
+            if (name := os.path.basename(path)) not in run:
+                run.add(name)
+                new.update(self._running(name))
+            for target, importers in self._importing(path):
+                if target not in followed:
+                    followed.add(target)
+                    new.update(importers)
+            found += sorted(new - seen, key=self._order.__getitem__)
+            seen |= new
         return found[given:]
 
-    def _importing(self, path: str) -> Iterator[str]:
-        stem = os.path.splitext(path)[0].removesuffix(os.sep + "__init__")
-        name, inside = os.path.basename(stem), stem + os.sep
-        for other, code in self._code.items():
-            if not (name in code or inside in other) or other == path:
-                continue
-            runs_it = os.path.basename(path) in code and _RUNS_A_FILE.search(code)
-            if runs_it or (path.endswith(".py") and self._imports(other, stem)):
-                yield other
+    def _importing(self, path: str) -> Iterator[tuple[Target, Sequence[str]]]:
+        """Each way to import the file, with those that take it."""
+        if not path.endswith(".py"):
+            return
+        stem = _stem(path)
+        parts = tuple(stem.split(os.sep))
+        if links := self._links_to(parts[-1]):
+            targets: list[Target] = [stem, *(parts[n:] for n in range(1, len(parts)))]
+            yield from ((target, links[target]) for target in targets if target in links)
 
-    def _imports(self, importer: str, stem: str) -> bool:
-        code, folder = self._code[importer], os.path.dirname(importer)
-        if importer not in self._names:
-            self._names[importer] = imported_names(code)
-        for dotted in self._names[importer]:
-            parts = dotted.lstrip(".").split(".")
-            if level := len(dotted) - len(dotted.lstrip(".")):
-                base = modules.relative_base(folder, level)
-                if any(os.path.join(base, *parts[:n]) == stem for n in range(len(parts) + 1)):
-                    return True
-            elif (name := os.path.basename(stem)) in parts:
-                ends = (parts[: n + 1] for n, part in enumerate(parts) if part == name)
-                if any(self._may_mean(each, stem, folder, code) for each in ends):
-                    return True
-        return False
+    def _links_to(self, name: str) -> dict[Target, list[str]]:
+        """The importers of the modules that are called `name`."""
+        if name not in self._links:
+            links = defaultdict(list)
+            for importer in self._candidates(name):
+                for target in self._imports_of(importer).get(name, ()):
+                    links[self._resolved(target, importer)].append(importer)
+            self._links[name] = links
+        return self._links[name]
 
-    def _may_mean(self, parts: list[str], stem: str, folder: str, code: str) -> bool:
-        if not stem.endswith(os.path.join(os.sep, *parts)):
-            return False
+    def _candidates(self, name: str) -> Iterable[str]:
+        if len(self._links) >= _MAX_SEARCHES:
+            return self._by_imported_name.get(name, ())
+        folder = name + os.sep
+        return (path for path, code in self._code.items() if name in code or folder in path)
+
+    @cached_property
+    def _by_imported_name(self) -> dict[str, list[str]]:
+        importers = defaultdict(list)
+        for path in self._code:
+            for name in self._imports_of(path):
+                importers[name].append(path)
+        return importers
+
+    def _imports_of(self, importer: str) -> dict[str, set[Target]]:
+        """Each module that its imports name or pass through, by the module's own name."""
+        if importer not in self._imports:
+            targets = self._imports[importer] = defaultdict(set)
+            for dotted in imported_names(self._code[importer]):
+                parts = tuple(dotted.lstrip(".").split("."))
+                if level := len(dotted) - len(dotted.lstrip(".")):
+                    base = modules.relative_base(os.path.dirname(importer), level)
+                    for n in range(len(parts) + 1):
+                        stem = os.path.join(base, *parts[:n])
+                        targets[os.path.basename(stem)].add(stem)
+                else:
+                    for n, name in enumerate(parts, 1):
+                        targets[name].add(parts[:n])
+        return self._imports[importer]
+
+    def _resolved(self, target: Target, importer: str) -> Target:
+        if isinstance(target, str) or "sys.path" in self._code[importer]:
+            return target
+        folder = os.path.dirname(importer)
         bases = modules.search_path(self._root, folder, folder)
-        found = modules.find_module(parts, bases, self._root, self._kind_of)
-        if found is None or not found.endswith(".py") or "sys.path" in code:
-            return True
-        return found in (f"{stem}.py", os.path.join(stem, "__init__.py"))
+        found = modules.find_module(target, bases, self._root, self._kind_of)
+        return _stem(found) if found and found.endswith(".py") else target
+
+    def _running(self, name: str) -> Iterator[str]:
+        """The files that run others by their paths, and have this file name in them."""
+        suffix = _SUFFIX.search(name)
+        tail = name[: suffix.start()][-_TAIL:] if suffix else ""
+        return (path for path in self._runners.get(tail, ()) if name in self._code[path])
+
+    @cached_property
+    def _runners(self) -> dict[str, set[str]]:
+        """Under each tail of what stands before a suffix in them, and all under the empty one."""
+        runners = defaultdict(set)
+        for path, code in self._code.items():
+            if any(word in code for word in _WORDS_THAT_RUN) and _RUNS_A_FILE.search(code):
+                for end in chain([0], (match.start() for match in _SUFFIX.finditer(code))):
+                    for start in range(max(end - _TAIL, 0), end + 1):
+                        runners[code[start:end]].add(path)
+        return runners
+
+
+def _stem(path: str) -> str:
+    return path.removesuffix(".py").removesuffix(os.sep + "__init__")

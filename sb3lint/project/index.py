@@ -55,7 +55,11 @@ class Index:
 
     def importers_outside(self, paths: Sequence[str]) -> list[str]:
         """The files that import one of these, and are not among them; the nearest first."""
-        return [] if set(paths).issuperset(self.files) else self._importers.of(paths)
+        if len(paths) * 2 < len(self.files):
+            return self._importers.of(paths)
+        given = set(paths)
+        others = self._read([path for path in self.files if path not in given])
+        return Importers(self._disk, self._root, others).of(paths) if others else []
 
     def users(self, path: str) -> list[str]:
         """Every file that imports this one, directly or not, even one that Git ignores."""
