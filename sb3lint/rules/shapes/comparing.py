@@ -24,7 +24,7 @@ class Difference(NamedTuple):
 
 
 def _plain(model: Space, env: Space) -> Difference:
-    return Difference(sizes.space(model), sizes.space(env))
+    return Difference(*sizes.spaces(model, env))
 
 
 def _under(key: str, found: Difference) -> Difference:
@@ -69,7 +69,7 @@ def unequal(model: Value, env: Value, *, bounds: bool, dtype: bool) -> Differenc
         if model.facts.kind == "Discrete":
             return _plain(model, env)
         return Difference(
-            *(f"{sizes.length(n)} choices in all" for n in (model.choices, env.choices))
+            *(f"{n} choices in all" for n in sizes.lengths(model.choices, env.choices))
         )
     return _of_boxes(model, env, bounds, dtype) if model.facts.kind == "Box" else None
 

@@ -10,6 +10,7 @@ from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import differ
 from sb3lint.analysis.libraries.shapes import layout_of
+from sb3lint.analysis.python.recipes import IN_PLACE
 from sb3lint.analysis.trials.branches import variants
 from sb3lint.analysis.trials.envs import Return
 from sb3lint.analysis.values import Entries, Guards, Space, Unknown, Value, boolean
@@ -73,6 +74,9 @@ def source_of(value: Value) -> Site | None:
     recipe = value.recipe if isinstance(value, Unknown) else None
     if recipe is None:
         return value.origin
+    if recipe.name.startswith(IN_PLACE) and layout_of(recipe.operands[0]).form == "array":
+        # It keeps its shape, so `obs += noise` is not a second mistake.
+        return source_of(recipe.operands[0]) or recipe.site
     return recipe.site or next(filter(None, map(source_of, recipe.operands[:2])), None)
 
 

@@ -69,6 +69,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.sizes import differ
 from sb3lint.analysis.events import Learn
 from sb3lint.analysis.libraries import endings
@@ -133,20 +134,22 @@ def misfit(analysis: Analysis, pairing: Pairing) -> Fault | None:
         )
     if space.layout is None:
         return None
-    is_flat = len(space.layout.dims) <= 1 and len(given.dims) <= 1
-    wanted = (
-        f"holds {sizes.length(space.layout.first if space.layout.dims else space.layout.size)}"
-        if is_flat
-        else f"has shape {sizes.shape(space.layout)}"
-    )
     if observations.cannot_hold(space.layout, given):
-        return Fault(sizes.amount(given), wanted)
+        return Fault(*_both_sides(given, space.layout))
     lacks_an_axis = (
         observations.has_other_rank(space.layout, given) and given.size == space.layout.size
     )
     if lacks_an_axis and is_step and len(given.dims) < len(space.layout.dims):
-        return Fault(sizes.amount(given), f"has shape {sizes.shape(space.layout)}", False, True)
+        return Fault(sizes.amount(given), f"has {sizes.extent(space.layout)}", False, True)
     return None
+
+
+def _both_sides(given: Layout, wanted: Layout) -> tuple[str, str]:
+    given, wanted = sizes.side_by_side(given, wanted)
+    if len(wanted.dims) <= 1 and len(given.dims) <= 1:
+        return sizes.amount(given), f"holds {sizes.count(wanted)}"
+    has_rows = given.rank is None and bool(given.dims)
+    return (sizes.extent if has_rows else sizes.amount)(given), f"has {sizes.extent(wanted)}"
 
 
 def _misfit_of_dict(pairing: Pairing) -> Fault | None:

@@ -148,7 +148,8 @@ def _fault(subject: Subject, is_strict: bool, pairing: Pairing) -> Fault | None:
     if facts.kind not in ("Box", "MultiBinary", "MultiDiscrete") or space.layout is None:
         return None
     if observations.has_other_rank(space.layout, given):
-        return Fault(sizes.amount(given), f"has shape {sizes.shape(space.layout)}")
+        given, wanted = sizes.side_by_side(given, space.layout)
+        return Fault(sizes.amount(given), f"has {sizes.extent(wanted)}")
     if given.form == "list" and is_strict:
         return Fault("a list or a tuple", "needs an array", facts.dtype)
     is_typed = given.form == "array" and (is_strict or facts.kind == "Box")

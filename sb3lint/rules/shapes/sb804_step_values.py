@@ -108,5 +108,6 @@ def _of_reward(analysis: Analysis, value: Value) -> str | None:
     # Older releases of SB3 go with a NumPy that takes an array of one for a number.
     is_refused = given.size == 1 and analysis.versions.sb3.version >= (2, 8)
     if given.dims and (is_refused or differ(given.size, 1)):
-        return f"an array of {sizes.amount(given)} as its reward, and SB3 stores one number"
+        noun = "a sequence" if given.form == "list" else "an array"
+        return f"{noun} of {sizes.amount(given)} as its reward, and SB3 stores one number"
     return None

@@ -137,11 +137,12 @@ def _mask(subject: Subject) -> Iterator[Report]:
             source = observations.source_of(value)
             exits = [at for at, _ in source.frame.returns] if source else []
             returned = [at for at in exits if isinstance(at.node, cst.Return)][-1:]
+            found, wanted = sizes.lengths(size, needed)
             yield Report(
                 subject.home(source, *returned, space.origin, learn.site),
                 learn,
-                f"The action mask has {sizes.length(size)} entries, and {_named(subject, space)}"
-                f" needs {sizes.length(needed)}" + ", two for each switch" * is_binary,
+                f"The action mask has {found} entries, and {_named(subject, space)}"
+                f" needs {wanted}" + ", two for each switch" * is_binary,
                 raises="RuntimeError",
                 evidence=[
                     (space.origin, "the space is declared here"),

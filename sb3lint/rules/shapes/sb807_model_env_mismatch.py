@@ -161,7 +161,7 @@ def _difference(
         return comparing.unreadable(ours, theirs, tuple(batch)) if given.axes <= 1 else None
     layout = layout_of(given)
     if isinstance(ours, Space) and ours.facts.kind == "Box" and comparing.refuses(ours, layout):
-        return Difference(sizes.space(ours), f"an array of shape {sizes.shape(layout)}")
+        return Difference(sizes.space(ours), f"an array of {sizes.extent(layout)}")
     return None
 
 

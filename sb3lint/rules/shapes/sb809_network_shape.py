@@ -92,11 +92,12 @@ def check(analysis: Analysis) -> Iterator[Report]:
             if width is None or not differ(width, recipes.size_of(declared)):
                 continue
             where = f" ({place(analysis, declared.origin)})" if declared.origin else ""
+            found, wanted = sizes.lengths(width, recipes.size_of(declared))
             yield Report(
                 output.returned,
                 event,
-                f"`{output.function.name}` returns {sizes.length(width)} features, and"
-                f" `{output.name}`{where} is {sizes.length(recipes.size_of(declared))}",
+                f"`{output.function.name}` returns {found} features, and"
+                f" `{output.name}`{where} is {wanted}",
                 raises="RuntimeError",
                 evidence=[
                     (observations.source_of(output.value), "the features are made here"),
@@ -116,12 +117,12 @@ def _doubts(analysis: Analysis, event: Event) -> Doubts:
 def _of_clash(analysis: Analysis, event: Event, trial: NetworkTrial, clash: Clash) -> Report:
     misfit, source = clash.misfit, observations.source_of(clash.given)
     giver = f"what comes before it ({place(analysis, source)})" if source else "the observation"
+    wanted, found = sizes.lengths(misfit.wanted, misfit.found)
     return Report(
         clash.layer.site or clash.call,
         event,
         f"`nn.{layers.name_of(clash.layer)}` takes {'at least ' * misfit.is_least}"
-        f"{sizes.length(misfit.wanted)} {misfit.unit}, and {giver} has"
-        f" {sizes.length(misfit.found)}",
+        f"{wanted} {misfit.unit}, and {giver} has {found}",
         raises="RuntimeError",
         evidence=[
             (source or trial.space.origin, "its input comes from here"),
