@@ -66,7 +66,8 @@ def check_paths(
     )
     if found.errors:
         raise UsageError(found.errors[0])
-    return _warned(Runner(configuration).check(found.files, found.named)).findings
+    runner = Runner(configuration, searched=found.searched)
+    return _warned(runner.check(found.files, found.named)).findings
 
 
 def _in_memory(

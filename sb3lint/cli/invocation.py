@@ -128,6 +128,7 @@ class Invocation:
             jobs=self.jobs,
             overlay={self.stdin_path: self.stdin} if self.stdin_path else None,
             progress=progress,
+            searched=self.found.searched,
         )
 
     @cached_property

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left
+from functools import lru_cache
+from itertools import filterfalse
 from typing import Any, TypeVar
 
 from sb3lint.engine import serial, store
@@ -75,12 +77,13 @@ class ProjectCache:
         self._entries: dict[str, list[Any]] = data.get("entries", {})
         self._facts: list[list[str]] = data.get("facts", [])
         self._numbers: dict[tuple[str, ...], int] = {}
-        self._holds: dict[int, bool] = {}
+        self._held: set[int] = set()
+        self._broken: set[int] = set()
 
     def attach(self, workspace: Workspace) -> None:
         """From now on, facts are checked against what `workspace` sees."""
         self._workspace = workspace
-        self._holds = {}
+        self._held, self._broken = set(), set()
 
     def get(self, task: Task) -> Outcome | None:
         return self._own(task) or (self.fallback.get(task) if self.fallback else None)
@@ -91,7 +94,7 @@ class ProjectCache:
             return None
         key, facts, findings, unknown_receivers, bounds_hit, warnings, echoes = entry
         digest = self._workspace.disk.digest(task.path)
-        if key != _key(task, digest) or not all(map(self._still_holds, facts)):
+        if key != _key(task, digest) or not self._all_hold(facts):
             return None
         found = [serial.load(finding) for finding in findings]
         outcome = Outcome(task.path, digest, found, unknown_receivers, bounds_hit)
@@ -134,16 +137,20 @@ class ProjectCache:
             self._facts.append(list(fact))
         return self._numbers[fact]
 
-    def _still_holds(self, number: int) -> bool:
-        holds = self._holds.get(number)
-        if holds is None:
+    def _all_hold(self, numbers: list[int]) -> bool:
+        if not self._broken.isdisjoint(numbers):
+            return False
+        for number in filterfalse(self._held.__contains__, numbers):
             answer, *question = self._facts[number]
             current = self._workspace.confirm(tuple(question), answer)
-            holds = self._holds[number] = current is not None
-            if current is not None and current != answer:
+            if current is None:
+                self._broken.add(number)
+                return False
+            self._held.add(number)
+            if current != answer:
                 self._facts[number][0] = current
                 self.changed = True
-        return holds
+        return True
 
 
 def _key(task: Task, digest: str) -> str:
@@ -155,7 +162,12 @@ def _key(task: Task, digest: str) -> str:
         settings.python,
     )
     mode = task.analyse or (False, task.check_syntax)
-    return digest_of_text(repr((digest, versions, settings.factories, sorted(task.codes), mode)))
+    return digest_of_text(repr((digest, versions, settings.factories, _listed(task.codes), mode)))
+
+
+@lru_cache(maxsize=32)
+def _listed(codes: frozenset[str]) -> str:
+    return " ".join(sorted(codes))
 
 
 def _below(root: str, paths: list[str], table: dict[str, _T]) -> dict[str, _T]:

@@ -13,7 +13,7 @@ from sb3lint.errors import UsageError
 from sb3lint.project import environments
 from sb3lint.project.config_file import ConfigFile, read_config
 from sb3lint.project.disk import Disk
-from sb3lint.project.roots import is_within
+from sb3lint.project.roots import ancestors, is_within
 from sb3lint.project.settings import Settings
 
 
@@ -68,10 +68,11 @@ class Profile:
         )
         self._codes = selection.apply(selection.apply(selection.DEFAULT_CODES, own), overrides)
         exclude = own.exclude if overrides.exclude is None else None
-        self._excludes = (
-            Patterns([*(exclude or ()), *own.extend_exclude], folder),
-            Patterns([*(overrides.exclude or ()), *overrides.extend_exclude], base),
+        excludes = (
+            ([*(exclude or ()), *own.extend_exclude], folder),
+            ([*(overrides.exclude or ()), *overrides.extend_exclude], base),
         )
+        self._excludes = [Patterns(patterns, start) for patterns, start in excludes if patterns]
         self._ignores = [
             (
                 Patterns([pattern.removeprefix("!")], start),
@@ -138,14 +139,14 @@ class Configuration:
             self._profiles[folder] = profile
         return profile
 
-    def is_excluded(self, path: Path) -> bool:
-        full = os.path.abspath(path)
-        return self.for_file(full).excludes(full)
+    def is_excluded(self, path: str) -> bool:
+        """`path` is absolute."""
+        return self.for_file(path).excludes(path)
 
     def is_excluded_below(self, path: str, root: str) -> bool:
         """Whether a run on `root` would skip the file, or a folder on the way to it."""
-        way = (Path(path), *Path(path).parents)
-        return any(self.is_excluded(each) for each in way if Path(root) in each.parents)
+        way = (each for each in ancestors(path, root) if each != root)
+        return is_within(path, root) and any(map(self.is_excluded, way))
 
     def _read(self, path: str) -> Profile | None:
         if not self._disk.exists(path) or os.path.isdir(path):

@@ -17,6 +17,7 @@ from sb3lint.engine.tasks import Change, Outcome, Rewriter, Task, perform
 from sb3lint.findings import Finding
 from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Project, Workspace
+from sb3lint.sources.discovery import Searched
 from sb3lint.sources.document import Document
 
 # Each round follows a fix from one file into the next; real chains are two or three long.
@@ -62,7 +63,10 @@ class Result:
 
 
 class Runner:
-    """With `jobs` None, the work decides; `progress` gets the files done, and the total."""
+    """With `jobs` None, the work decides; `progress` gets the files done, and the total.
+
+    `searched` is from the search for the files, if it has just been made.
+    """
 
     def __init__(
         self,
@@ -74,6 +78,7 @@ class Runner:
         isolated: bool = False,
         use_gate: bool = True,
         progress: Callable[[int, int], None] | None = None,
+        searched: Searched | None = None,
     ) -> None:
         self._configuration = configuration
         self._cache = Cache(cache_folder)
@@ -83,6 +88,7 @@ class Runner:
         self._use_gate = use_gate
         self._progress = progress
         self._look_again()
+        self._workspace.searched = searched or Searched()
 
     def check(self, files: Sequence[Path], named: Collection[Path] = ()) -> Result:
         """The syntax of a `named` file is checked even if it has nothing to do with RL."""

@@ -32,7 +32,7 @@ def port(
     view: View,
     registered: Collection[str | None],
     folders: Collection[Path],
-    is_excluded: Callable[[Path], bool],
+    is_excluded: Callable[[str], bool],
 ) -> None:
     draft = view.draft
     imported = set().union(*map(packages, draft.documents.values()))
@@ -84,11 +84,11 @@ def _head(item: cst.Element | cst.DictElement) -> cst.BaseExpression:
 
 
 def _in_settings(
-    view: View, folders: Collection[Path], is_excluded: Callable[[Path], bool]
+    view: View, folders: Collection[Path], is_excluded: Callable[[str], bool]
 ) -> Iterator[tuple[Path, int, str]]:
     """The first line of each settings file on which each id stands."""
     search = Search(is_excluded, suffixes=_SETTINGS)
-    for path in {path for folder in folders for path in search.files(folder)}:
+    for path in {Path(path) for folder in folders for path in search.files(str(folder))}:
         is_small = path.stat().st_size <= _MAX_SETTINGS_BYTES
         data = view.workspace.disk.read(str(path)) if is_small else None
         first: dict[str, int] = {}

@@ -58,7 +58,7 @@ def migrate(
     documents: Sequence[Document],
     settings: Callable[[Document], Settings],
     folders: Sequence[Path] = (),
-    is_excluded: Callable[[Path], bool] = lambda _: False,
+    is_excluded: Callable[[str], bool] = lambda _: False,
     *,
     update_pins: bool = False,
 ) -> Migration:
@@ -70,7 +70,7 @@ def _migrate(
     documents: Sequence[Document],
     settings: Callable[[Document], Settings],
     folders: Sequence[Path],
-    is_excluded: Callable[[Path], bool],
+    is_excluded: Callable[[str], bool],
     update_pins: bool,
 ) -> Migration:
     draft = Draft(documents)

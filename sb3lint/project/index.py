@@ -10,7 +10,7 @@ from pathlib import Path
 from sb3lint.project.disk import Disk, digest_of_text
 from sb3lint.project.importers import Importers
 from sb3lint.project.roots import is_shared, is_within
-from sb3lint.sources.discovery import SUFFIXES, ignored_source_files, source_files
+from sb3lint.sources.discovery import SUFFIXES, Searched, ignored_source_files, sources_below
 from sb3lint.sources.document import Document
 
 _MAX_FOLDERS = 2_000
@@ -21,7 +21,8 @@ _MAX_CHARACTERS = 100_000_000
 class Index:
     """Built on first use. Of a root that is no project, only the files directly in it count."""
 
-    def __init__(self, disk: Disk, root: str, *, marked: bool) -> None:
+    def __init__(self, disk: Disk, root: str, searched: Searched, *, marked: bool) -> None:
+        self._searched = searched
         self._disk = disk
         self._root = root
         self._marked = marked
@@ -34,7 +35,7 @@ class Index:
             names = (name for name, is_folder in disk.listing(root).items() if not is_folder)
             files = {os.path.join(root, name) for name in names if name.endswith(SUFFIXES)}
         else:
-            files = set(map(str, self._on_disk))
+            files = set(self._on_disk)
             files.update(p for p in disk.overlay if p.endswith(SUFFIXES) and is_within(p, root))
             files.difference_update(p for p, data in disk.overlay.items() if data is None)
         if len(files) > _MAX_FILES:
@@ -87,8 +88,8 @@ class Index:
         return list(map(str, ignored_source_files(Path(self._root), self._on_disk)))
 
     @cached_property
-    def _on_disk(self) -> list[Path]:
-        return source_files(Path(self._root))
+    def _on_disk(self) -> list[str]:
+        return sources_below(self._root, self._searched)
 
     @cached_property
     def _importers(self) -> Importers:

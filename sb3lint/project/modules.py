@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from sb3lint.project.disk import Disk
 from sb3lint.project.roots import ancestors, is_within
@@ -13,8 +14,8 @@ MODULE, PACKAGE, FOLDER = "module", "package", "folder"
 
 def module_kind(disk: Disk, stem: str) -> str:
     """What `stem`, a path without `.py`, can be imported as; empty if nothing."""
-    folder, name = os.path.split(stem)
-    listing = disk.listing(folder)
+    folder, _, name = stem.rpartition(os.sep)
+    listing = disk.listing(folder if os.sep in folder else os.path.dirname(stem))
     is_folder = listing.get(name, False)
     if is_folder and "__init__.py" in disk.listing(stem):
         return PACKAGE
@@ -23,13 +24,14 @@ def module_kind(disk: Disk, stem: str) -> str:
     return FOLDER if is_folder else ""
 
 
-def search_path(root: str, importer_folder: str, checked_folder: str) -> list[str]:
+@lru_cache(maxsize=256)
+def search_path(root: str, importer_folder: str, checked_folder: str) -> tuple[str, ...]:
     """The folders in which an absolute import is looked for, in order."""
     folders = [importer_folder, checked_folder]
     if is_within(importer_folder, root):
         folders += ancestors(importer_folder, root)
     folders += [root, os.path.join(root, "src")]
-    return list(dict.fromkeys(folders))
+    return tuple(dict.fromkeys(folders))
 
 
 def relative_base(importer_folder: str, level: int) -> str:

@@ -24,6 +24,7 @@ from sb3lint.project.roots import Roots, ancestors
 from sb3lint.project.saved_models import SavedModels
 from sb3lint.project.settings import Settings
 from sb3lint.project.shelf import Shelf
+from sb3lint.sources.discovery import Searched
 from sb3lint.sources.document import Document
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Workspace:
         self, overlay: Mapping[Path, bytes | None] | None = None, *, isolated: bool = False
     ) -> None:
         self.disk = Disk(overlay or {}, isolated=isolated)
+        self.searched = Searched()
         self.roots = Roots(self.disk)
         self.manifests = Manifests(self.disk)
         self.archives = Archives(self.disk)
@@ -87,7 +89,7 @@ class Workspace:
     def index(self, root: str) -> Index:
         index = self._indexes.pop(root, None)
         if index is None:
-            index = Index(self.disk, root, marked=self.roots.is_marked(root))
+            index = Index(self.disk, root, self.searched, marked=self.roots.is_marked(root))
             if len(self._indexes) >= _MAX_KEPT_INDEXES:
                 del self._indexes[next(iter(self._indexes))]
         self._indexes[root] = index
@@ -95,14 +97,16 @@ class Workspace:
 
     def environment(self, folder: str, given: str) -> Environment | None:
         """That of the files in `folder`."""
-        root = self.roots.of(folder)
-        way = ancestors(folder, root)
-        start = next((f for f in way if self.disk.listing(f).keys() & {".venv", "venv"}), root)
-        if (start, given) not in self._environments:
-            is_sought = given or not self.disk.isolated
-            found = environments.find(given, start, root) if is_sought else None
-            self._environments[start, given] = found
-        return self._environments[start, given]
+        if (folder, given) not in self._environments:
+            root, found = self.roots.of(folder), None
+            way = ancestors(folder, root)
+            start = next((f for f in way if self.disk.listing(f).keys() & {".venv", "venv"}), root)
+            if start != folder and self.roots.of(start) == root:
+                found = self.environment(start, given)
+            elif given or not self.disk.isolated:
+                found = environments.find(given, start, root)
+            self._environments[folder, given] = found
+        return self._environments[folder, given]
 
     def packages(self, environment: Environment | None) -> Packages | None:
         if environment is None:

@@ -17,6 +17,7 @@ from sb3lint.sources.search import (
     EXCLUDED_FOLDERS,
     SUFFIXES,
     Search,
+    Searched,
     is_environment,
     is_source,
 )
@@ -25,10 +26,12 @@ __all__ = [
     "EXCLUDED_FOLDERS",
     "SUFFIXES",
     "Discovered",
+    "Searched",
     "discover",
     "ignored_source_files",
     "is_force_excluded",
     "source_files",
+    "sources_below",
 ]
 
 # pre-commit calls these Python too. No baseline could excuse their syntax, so it is not checked.
@@ -46,12 +49,13 @@ class Discovered:
     named: frozenset[Path]
     errors: list[str]
     warnings: list[str] = field(default_factory=list)
+    searched: Searched = field(default_factory=Searched)
 
 
 def discover(
     paths: Iterable[str | Path],
     *,
-    is_excluded: Callable[[Path], bool],
+    is_excluded: Callable[[str], bool],
     force_exclude: bool,
     markdown: bool = False,
 ) -> Discovered:
@@ -59,28 +63,29 @@ def discover(
 
     A named path is taken whatever its name, unless `force_exclude` is set.
     """
-    named: list[Path] = []
-    found: list[Path] = []
+    named: list[str] = []
+    found: list[str] = []
     search = Search(is_excluded, markdown=markdown)
     errors = search.errors
     for given in paths:
-        path = Path(os.path.abspath(given))
+        path = os.path.abspath(given)
         try:
             mode = os.stat(given).st_mode
         except (OSError, ValueError) as error:
             errors.append(f"{given}: {getattr(error, 'strerror', None) or error}")
             continue
-        if force_exclude and is_force_excluded(path, is_excluded):
+        if force_exclude and is_force_excluded(Path(path), is_excluded):
             continue
         if stat.S_ISDIR(mode):
             found += _search(search, path)
         elif stat.S_ISREG(mode):
-            is_foreign = force_exclude and path.name.endswith(_NOT_SEARCHED_FOR)
+            is_foreign = force_exclude and path.endswith(_NOT_SEARCHED_FOR)
             (found if is_foreign else named).append(path)
         else:
             errors.append(f"{given}: Not a regular file")
-    files = _distinct(named, found)
-    return Discovered(files, frozenset(named).intersection(files), errors, search.warnings)
+    files = list(map(Path, _distinct(named, found)))
+    asked_for = frozenset(map(Path, named)).intersection(files) if named else frozenset()
+    return Discovered(files, asked_for, errors, search.warnings, search.searched)
 
 
 def source_files(root: Path) -> list[Path]:
@@ -88,19 +93,25 @@ def source_files(root: Path) -> list[Path]:
 
     Those of submodules and nested repositories are among them: they are read, if not checked.
     """
-    return _distinct([], list(Search(nested=True).files(Path(os.path.abspath(root)))))
+    return list(map(Path, sources_below(os.path.abspath(root), Searched())))
 
 
-def ignored_source_files(root: Path, checked: list[Path] | None = None) -> list[Path]:
+def sources_below(root: str, searched: Searched) -> list[str]:
+    """`source_files` for an absolute `root`, as strings."""
+    found = searched.sources.get(root) or Search(nested=True, searched=searched).files(root)
+    return _distinct([], found) if any(map(os.path.islink, found)) else _in_order(set(found))
+
+
+def ignored_source_files(root: Path, checked: list[str] | None = None) -> list[Path]:
     """The scripts and notebooks under `root` that `source_files` leaves out as Git ignores them.
 
     None is in an environment, a tool's folder or another repository. The search is bounded, and
-    takes shallow folders first. `checked` is the result of `source_files`, if that is at hand.
+    takes shallow folders first. `checked` is the result of `sources_below`, if that is at hand.
     """
     root = Path(os.path.abspath(root))
-    checked = source_files(root) if checked is None else checked
-    known = set(map(str, checked))
-    found: list[Path] = []
+    checked = sources_below(str(root), Searched()) if checked is None else checked
+    known = set(checked)
+    found: list[str] = []
     pending = deque([root])
     room = _MAX_SEARCHED_ENTRIES
     for _ in range(_MAX_SEARCHED_FOLDERS):
@@ -118,15 +129,13 @@ def ignored_source_files(root: Path, checked: list[Path] | None = None) -> list[
             continue
         for name, entry in sorted(entries.items()):
             if not entry.is_dir(follow_symlinks=False):
-                found += (
-                    [folder / name] if entry.path not in known and _is_source(entry.path) else []
-                )
+                found += [entry.path] if entry.path not in known and _is_source(entry.path) else []
             elif name not in EXCLUDED_FOLDERS:
                 pending.append(folder / name)
-    return sorted(set(_distinct(checked, found)).difference(checked)) if found else []
+    return sorted(map(Path, set(_distinct(checked, found)) - known)) if found else []
 
 
-def is_force_excluded(path: Path, is_excluded: Callable[[Path], bool]) -> bool:
+def is_force_excluded(path: Path, is_excluded: Callable[[str], bool]) -> bool:
     """Is this absolute path excluded, itself or by a folder below the working directory?"""
     if path.name.startswith(COMPANION):
         return True
@@ -134,16 +143,16 @@ def is_force_excluded(path: Path, is_excluded: Callable[[Path], bool]) -> bool:
     for candidate in (path, *path.parents):
         if here.is_relative_to(candidate):
             break
-        if is_excluded(candidate) or candidate.name in EXCLUDED_FOLDERS:
+        if is_excluded(str(candidate)) or candidate.name in EXCLUDED_FOLDERS:
             return True
-        if is_environment(candidate):
+        if is_environment(str(candidate)):
             return True
     return False
 
 
-def _search(search: Search, folder: Path) -> list[Path]:
+def _search(search: Search, folder: str) -> list[str]:
     search.passed_repositories.clear()
-    found = list(search.files(folder))
+    found = search.files(folder)
     if search.passed_repositories and not found:
         search.warnings.append(
             f"{min(search.passed_repositories)} is another repository: name it to check it"
@@ -158,16 +167,23 @@ def _is_source(path: str) -> bool:
         return False
 
 
-def _distinct(named: list[Path], found: list[Path]) -> list[Path]:
+def _distinct(named: list[str], found: list[str]) -> list[str]:
     """One path for each file: a named one if there is one, else preferably not a link."""
-    real_folder = cache(os.path.realpath)
-    chosen: dict[str, Path] = {}
+
+    @cache
+    def real(path: str) -> tuple[str, bool]:
+        """With whether its last part is a link."""
+        folder, name = os.path.split(path)
+        if not name or os.path.islink(path):
+            return os.path.realpath(path), True
+        return os.path.join(real(folder)[0], name), False
+
+    chosen: dict[str, str] = {}
     for group in (named, found):
-        for is_link, _, path in sorted((os.path.islink(p), p.parts, p) for p in group):
-            real = (
-                os.path.realpath(path)
-                if is_link
-                else os.path.join(real_folder(os.path.dirname(path)), path.name)
-            )
-            chosen.setdefault(real, path)
-    return sorted(chosen.values(), key=lambda path: path.parts)
+        for path in sorted(_in_order(group), key=lambda path: real(path)[1]):
+            chosen.setdefault(real(path)[0], path)
+    return _in_order(chosen.values())
+
+
+def _in_order(paths: Iterable[str]) -> list[str]:
+    return sorted(paths, key=lambda path: path.split(os.sep))

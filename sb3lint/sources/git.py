@@ -7,6 +7,7 @@ import re
 import subprocess
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,9 +40,17 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
+    folder: Path
     entries: list[Entry]
     unreadable: list[tuple[str, str]]
     """Each folder that git could not open, from the top of the repository, with the reason."""
+
+    @cached_property
+    def is_ignored(self) -> bool:
+        """The folder, by the rules alone. It must be below the top of its repository."""
+        real = self.folder.resolve()
+        command = ("check-ignore", "--quiet", "--no-index", f"./{real.name}")
+        return run(real.parent, *command, accept=(0, 1)).returncode == 0
 
 
 def run(
@@ -89,11 +98,4 @@ def list_files(
             details, _, name = row.partition("\t")
             tag, mode, content, _ = details.split()
             entries.append(Entry(name, mode, content, tag in "HM"))
-    return Listing(entries, _UNREADABLE.findall(result.stderr.decode(errors="replace")))
-
-
-def is_ignored(folder: Path) -> bool:
-    """By the rules alone, whatever is tracked in it. It must be below the top of a repository."""
-    real = folder.resolve()
-    command = ("check-ignore", "--quiet", "--no-index", f"./{real.name}")
-    return run(real.parent, *command, accept=(0, 1)).returncode == 0
+    return Listing(folder, entries, _UNREADABLE.findall(result.stderr.decode(errors="replace")))

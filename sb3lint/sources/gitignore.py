@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg")
 # pathspec lets a pattern match all that is under what it names. Ending both the pattern and the
@@ -14,37 +14,37 @@ _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg")
 _END = "\0"
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(NamedTuple):
     prefix: int  # the length of its folder's path, with the separator
     pattern: re.Pattern[str]
     ignores: bool
     only_folders: bool
 
 
-@dataclass(frozen=True)
-class Ignores:
+class Ignores(NamedTuple):
     """Rules, weakest first. As in Git, a rule judges an entry itself, never by its ancestors."""
 
     rules: tuple[_Rule, ...] = ()
 
     @classmethod
-    def above(cls, folder: Path) -> Ignores:
+    def above(cls, folder: str) -> Ignores:
         """The rules inherited from the top of the repository, or failing that of the project."""
-        chain = (folder, *folder.parents)
+        chain = [folder]
+        while (parent := os.path.dirname(chain[-1])) != chain[-1]:
+            chain.append(parent)
         ignores = cls()
         for markers in ((".git",), _PROJECT_MARKERS):
             for top, ancestor in enumerate(chain):
-                if any(os.path.exists(ancestor / marker) for marker in markers):
+                if any(os.path.exists(os.path.join(ancestor, marker)) for marker in markers):
                     for index in range(top, 0, -1):
                         ignores = ignores.entering(chain[index])
-                        if ignores.match(str(chain[index - 1]), True):
+                        if ignores.match(chain[index - 1], True):
                             # Whoever names an ignored folder wants what is in it.
                             ignores = cls()
                     return ignores
         return ignores
 
-    def entering(self, folder: Path) -> Ignores:
+    def entering(self, folder: str) -> Ignores:
         """These rules and the folder's own."""
         return Ignores(self.rules + _read(folder))
 
@@ -57,8 +57,8 @@ class Ignores:
         return False
 
 
-def _read(folder: Path) -> tuple[_Rule, ...]:
-    file = folder / ".gitignore"
+def _read(folder: str) -> tuple[_Rule, ...]:
+    file = Path(folder, ".gitignore")
     try:
         if not file.is_file():
             return ()

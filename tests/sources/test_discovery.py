@@ -25,7 +25,9 @@ def make(root, *names):
 
 
 def found(root, *paths, excluded=(), force=False):
-    result = discover(paths, is_excluded=lambda path: path.name in excluded, force_exclude=force)
+    result = discover(
+        paths, is_excluded=lambda path: os.path.basename(path) in excluded, force_exclude=force
+    )
     assert result.errors == []
     return [path.relative_to(root).as_posix() for path in result.files]
 

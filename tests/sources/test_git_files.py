@@ -80,6 +80,20 @@ def test_without_git_the_ignore_file_is_read_and_the_run_says_so(tmp_path):
     assert "cannot run git" in sb3lint(tmp_path, PATH="").stderr
 
 
+@pytest.mark.parametrize("arguments", [[], ["--exclude=b.py"], ["a.py"]])
+def test_git_lists_a_projects_files_once(tmp_path, arguments):
+    repo, log = commit(tmp_path / "repo", {"a.py": FAULTY, "b.py": "import a\n"}), tmp_path / "log"
+    assert checked(repo, *arguments, GIT_TRACE=str(log)) == ["a.py"]
+    assert log.read_text().count("git ls-files") == 1
+
+
+def test_an_empty_git_folder_is_no_repository(tmp_path):
+    write(tmp_path, {"a.py": FAULTY, "b.py": FAULTY, ".gitignore": "b.py\n"})
+    (tmp_path / ".git").mkdir()
+    assert checked(tmp_path) == ["a.py"]
+    assert "git" not in sb3lint(tmp_path, PATH="").stderr
+
+
 def test_the_repositorys_file_system_monitor_is_not_run(tmp_path):
     commit(tmp_path, {"a.py": FAULTY})
     git(tmp_path, "config", "core.fsmonitor", "touch ran #")
