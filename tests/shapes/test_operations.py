@@ -29,6 +29,9 @@ CALLS = (
     *("0, {n}, {shape}", "0, {n}, {n}", "0, {n}", "{a}, ndmin={n}", "{a}, ({n}, {n})"),
     *("{image}, ({n}, {n})", "{image}, cv2.COLOR_RGB2GRAY", "{image}, cv2.COLOR_BGR2RGB"),
     *("0.5", "[0, 1], [{x}, {x}]", "torch.ones({n}), 0", "np.ones({n})"),
+    *("{a}, {n}", "{a}, {n}, axis={axis}", "{a}, 0, {b}", "{a}, 0, {x}", "{a}, {axis}, {axis}"),
+    *("{a}, axis=None", "{a}, 0, axis={axis}", "{a}, np.transpose({a})", "np.eye({n})"),
+    *("np.ones(3), [1, 2, {x}]", "{n}, size={shape}", "{a}, -1, 0"),
 )
 NOT_RUN = (".cuda", "numpy.float", "numpy.float_", "numpy.int", ".to_numpy")
 """They need a GPU, NumPy 1 or pandas."""
@@ -42,6 +45,7 @@ OPERATORS = {
     "Power": "**",
     "BitAnd": "&",
     "BitOr": "|",
+    "MatrixMultiply": "@",
 }
 KEYS = (
     *(
@@ -137,7 +141,7 @@ def templates(name):
         form = f"return L {sign} R" if bare == name else f"x = L\nx {sign}= R\nreturn x"
         # `+=` on a list extends it, whatever is added.
         pairs = [(a if bare == name or a != "{a}" else "np.asarray({a})", b) for a, b in pairs]
-        pairs.append(("np.int64(3)", "2"))
+        pairs += [("np.int64(3)", "2"), ("np.transpose({a})", "{a}")]
         return [form.replace("L", left).replace("R", right) for left, right in pairs] * 6
     if name in ("Minus", "Plus", "BitInvert"):
         sign = {"Minus": "-", "Plus": "+", "BitInvert": "~"}[name]
@@ -148,8 +152,8 @@ def templates(name):
         return [f"return {{a}}[{key}]" for key in KEYS] * 8
     if name in ("either", "repeated"):
         return list(LISTS) * 4
-    if name == ".T":
-        return ["return {a}.T"] * 12
+    if name in (".T", ".real", ".imag"):
+        return [f"return {{a}}{name}"] * 12
     if name.startswith("."):
         rests = [each[3:].lstrip(", ") for each in CALLS if each.startswith("{a}")]
         return [f"return ({{a}}){name}({rest})" for rest in (*rests, "", "", "'cpu'", "{type}")]
@@ -189,6 +193,14 @@ def test_operation_agrees_with_the_library(name):
         ("return np.zeros((6, 4))[1:-1, ::2].T.reshape(-1, 1)", (8, 1), "float64"),
         ("x = []\nfor i in range(50):\n    x += [i, 0.5]\nreturn np.array(x)", (100,), "float64"),
         ("n = hidden(3)\nreturn np.zeros((n + 2) - (1 + n))", (1,), "float64"),
+        ("z = np.ones((2, 3)) + 1j * np.ones(3)\nreturn np.imag(z @ z.conj().T)", (2, 2), None),
+        ("return np.diag(np.eye(4, dtype=complex)).real", (4,), None),
+        ("return np.cross(np.dot(np.eye(3), [1, 2, 3]), np.ones(3))", (3,), "float64"),
+        ("return np.outer(np.ones(2), np.ones(5)) * np.trace(np.eye(2))", (2, 5), "float64"),
+        ("return np.moveaxis(np.ones((4, 5, 1)).repeat(3, axis=2), -1, 0)", (3, 4, 5), "float64"),
+        ("return np.insert(np.delete(np.zeros(5), -1), 0, [1, 2])", (6,), "float64"),
+        ("x = np.diff(np.zeros(5))\nreturn x[np.argsort(x)[::-1]].cumsum()", (4,), None),
+        ("return np.atleast_2d(np.sort(np.random.choice(9, size=3)))", (1, 3), None),
         ("return torch.cat([torch.ones(2, 3), torch.ones(2, 4)], dim=1).flatten()", (14,), None),
     ],
 )

@@ -8,6 +8,7 @@ from typing import Any
 import libcst as cst
 
 from sb3lint.analysis.domain.core import HOLE, NONE, Const, Unknown, pattern
+from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.program import Value
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import (
@@ -36,6 +37,12 @@ def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
     except ValueError:
         return Unknown()
     return Const(value, m.site(node))
+
+
+def _imaginary(m: Machine, node: cst.Imaginary) -> Value:
+    number = Unknown()
+    number.layout = Layout(())
+    return number
 
 
 def _string(m: Machine, node: cst.SimpleString) -> Value:
@@ -121,6 +128,7 @@ HANDLERS: dict[type[cst.CSTNode], Callable[[Machine, Any], Value]] = {
     cst.FormattedString: _formatted,
     cst.GeneratorExp: loops.comprehension,
     cst.IfExp: _conditional,
+    cst.Imaginary: _imaginary,
     cst.Integer: _number,
     cst.Lambda: functions.create,
     cst.List: containers.display,

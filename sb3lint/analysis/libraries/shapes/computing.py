@@ -87,7 +87,7 @@ def _comparison(given: Given) -> Layout:
 
 
 @models("numpy.", "arccos arcsin arctan cos deg2rad degrees exp log log10 log1p rad2deg radians")
-@models("numpy.", "sin sqrt tan tanh")
+@models("numpy.", "cosh expm1 log2 sin sinh sqrt tan tanh")
 def _real_function(given: Given) -> Layout:
     require(len(given.operands) == 1)
     return _elementwise(
@@ -97,7 +97,9 @@ def _real_function(given: Given) -> Layout:
 
 @models("numpy.", "abs absolute around ceil floor nan_to_num rint round sign square")
 def _rounding(given: Given) -> Layout:
-    require("dtype" not in given.keywords)
+    # A further operand is the array to write into.
+    most = 2 if given.name in ("around", "round") else 1
+    require("dtype" not in given.keywords and len(given.operands) <= most)
     source = given.subject
     return _elementwise(source, dtype=source.dtype if dtypes.is_float(source.dtype) else None)
 

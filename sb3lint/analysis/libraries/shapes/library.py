@@ -23,7 +23,7 @@ from sb3lint.analysis.values import (
     integer,
 )
 
-_ATTRIBUTES = frozenset({"T", "dtype", "ndim", "shape", "size", "values"})
+_ATTRIBUTES = frozenset({"T", "dtype", "imag", "ndim", "real", "shape", "size", "values"})
 _FOLDS = {"builtins.sum": total, "math.prod": product, "numpy.prod": product, "numpy.sum": total}
 _WRITING = frozenset({"copyto", "fill_diagonal", "place", "put", "putmask", "shuffle"})
 
@@ -61,8 +61,8 @@ class Shapes(Library):
         layout = layout_of(owner)
         if name == "shape":
             return shape_tuple(layout, site)
-        if name == "T":
-            return recipes.note(self._m, Unknown(), ".T", site, owner)
+        if name == "T" or (name in ("imag", "real") and layout.form == "array"):
+            return recipes.note(self._m, Unknown(), f".{name}", site, owner)
         if name == "values" and layout.form is None and isinstance(owner, Unknown):
             # Of a table of pandas. It may as well be a dict's method, which is then called.
             return recipes.note(self._m, owner.part(name), ".to_numpy", site, owner)

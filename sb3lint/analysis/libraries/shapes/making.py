@@ -143,6 +143,17 @@ def _drawn(given: Given) -> Layout:
     return shape.computed(dtype)._replace(fraction_of=None if is_whole else "chance")
 
 
+@models(f"numpy.random. {GENERATOR}", "choice")
+def _chosen(given: Given) -> Layout:
+    source = given.subject
+    require(source.rank in (0, 1) and "axis" not in given.keywords)
+    if given.value(1, "size") is not None:
+        return given.shape(1, "size")._replace(form="array")
+    # One of several objects may have any shape.
+    require(source.rank == 0 or source.dtype is not None)
+    return Layout(())
+
+
 @models("numpy.random.", "rand randn")
 def _drawn_by_lengths(given: Given) -> Layout:
     dims = tuple(map(recipes.size_of, given.operands))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sb3lint.analysis.domain.layouts import Form, Layout
-from sb3lint.analysis.domain.sizes import Dim, product, some_length, total
+from sb3lint.analysis.domain.sizes import Dim, is_at_least, product, some_length, total
 from sb3lint.analysis.libraries.shapes import algebra, dtypes, making
 from sb3lint.analysis.libraries.shapes.algebra import require
 from sb3lint.analysis.libraries.shapes.deriving import Given, models
@@ -70,7 +70,7 @@ def _vstack(given: Given) -> Layout:
 @models("numpy. torch.", "stack")
 def _stack(given: Given) -> Layout:
     whole = given.of(given.value(0, *_SEQUENCE))
-    require(whole.dims)
+    require(whole.dims and len(given.operands) <= 2)
     one = whole.shaped(*whole.dims[1:], rest=whole.rest)
     stacked = algebra.with_axis(one, given.whole(1, "axis", "dim", default=0), whole.dims[0])
     return _typed(given, stacked._replace(form=_form(given)))
@@ -169,6 +169,89 @@ def _permute(given: Given) -> Layout:
 def _reordered(given: Given) -> Layout:
     require(given.subject.dims)
     return given.subject._replace(form="array")
+
+
+@models("numpy.", "moveaxis")
+@models("numpy. .", "swapaxes")
+def _move_axis(given: Given) -> Layout:
+    source = given.subject
+    require(source.rank is not None)
+    order = list(range(len(source.dims)))
+    one, other = (algebra.axis_of(source, given.whole(index)) for index in (1, 2))
+    if given.name == "moveaxis":
+        order.insert(other, order.pop(one))
+    else:
+        order[one], order[other] = other, one
+    return algebra.permuted(source, order)._replace(form=source.form and _form(given))
+
+
+@models("numpy.", "atleast_1d atleast_2d")
+def _at_least(given: Given) -> Layout:
+    require(len(given.operands) == 1)
+    rank = 1 if given.name == "atleast_1d" else 2
+    return algebra.at_least(given.subject, rank)._replace(form="array")
+
+
+@models("numpy.", "argsort sort")
+def _sorted(given: Given) -> Layout:
+    source = given.subject
+    require(source.dims and not any(map(is_none, (*given.operands, *given.keywords.values()))))
+    if given.name == "sort":
+        return source._replace(form="array", pieces=())
+    return (
+        source.shaped(*source.dims, rest=source.rest)
+        .computed("int64")
+        ._replace(form=source.form and "array")
+    )
+
+
+def _along(given: Given, position: int, change: Callable[[Dim], Dim]) -> Layout:
+    """With one length changed: that of the given axis, or else of the flattened array."""
+    source = given.subject
+    require(not given.is_method or source.form == "array")
+    if given.value(position, "axis") is None:
+        source = algebra.flattened(source)
+    at = algebra.axis_of(source, given.whole(position, "axis", default=0))
+    dims = (*source.dims[:at], change(source.dims[at]), *source.dims[at + 1 :])
+    found = source.shaped(*dims, rest=source.rest).computed(source.dtype)
+    return found._replace(form=source.form and "array")
+
+
+@models("numpy. .", "repeat")
+def _repeat(given: Given) -> Layout:
+    times = given.value(1, "repeats")
+    require(given.of(times).rank == 0)
+    return _along(given, 2, lambda length: length * recipes.size_of(times))
+
+
+@models("numpy. .", "cumsum")
+def _running_sum(given: Given) -> Layout:
+    # A table of pandas is not flattened.
+    require(given.subject.form is not None or given.subject.rank == 1)
+    return _along(given, 1, lambda length: length).computed(None)
+
+
+@models("numpy.", "delete")
+def _delete(given: Given) -> Layout:
+    place = given.of(given.value(1, "obj"))
+    require(place.rank == 0 and place.dtype != "bool")
+    return _along(given, 2, lambda length: length - 1)
+
+
+@models("numpy.", "insert")
+def _insert(given: Given) -> Layout:
+    place, values = given.of(given.value(1, "obj")), given.of(given.value(2, "values"))
+    require(place.rank == 0 and values.rank in (0, 1) and given.value(3, "axis") is None)
+    return _along(given, 3, lambda length: length + values.size)
+
+
+@models("numpy.", "diff")
+def _differences(given: Given) -> Layout:
+    source = given.subject
+    require(len(given.operands) == 1 and not given.keywords and source.rank)
+    require(is_at_least(source.dims[-1], 1))
+    found = source.shaped(*source.dims[:-1], source.dims[-1] - 1)
+    return found.computed(source.dtype)._replace(form="array")
 
 
 @models("numpy.", "tile")
