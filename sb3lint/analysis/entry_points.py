@@ -86,6 +86,7 @@ def _run_uncalled(m: Machine, function: Function) -> None:
             if isinstance(receiver, Model) and function.name == "collect_rollouts":
                 given.positional.append(Entry(presumed.vec_env(site), site))
             functions.call(m, function, given, site, receiver)
+        m.undone[site.frame] = m.store.changes_to_older(site.frame.mark)
 
 
 def _instance_of(m: Machine, cls: Class, *, own: bool = False) -> Instance:

@@ -35,6 +35,7 @@ from sb3lint.analysis.domain.program import (
     Frame,
     Function,
     Guards,
+    Key,
     Module,
     Owner,
     Site,
@@ -75,6 +76,8 @@ class Machine(ABC):
         """The checked file's own top level is running."""
         self.detached = 0
         """In a function run without a caller: objects older than this may be in any state."""
+        self.undone: dict[Frame, dict[Key, Value | None]] = {}
+        """By the frame that began such a run: what it left in older objects, until put back."""
         self.aliases: dict[str, str] = {}
         """The packages that the program has put in `sys.modules` under another name."""
         self.doubts = NO_DOUBTS

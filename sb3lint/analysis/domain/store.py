@@ -82,6 +82,12 @@ class Store:
         entries = reversed(self._log[mark.length :])
         return {(o, k): old for o, k, old in entries if o is not self._facts and not o.finished}
 
+    def changes_to_older(self, mark: Mark) -> dict[Key, Value | None]:
+        """What is now in the slots written since the mark, of objects that were there by then."""
+        entries = self._log[mark.length :]
+        older = ((o, k) for o, k, _ in entries if o.serial < mark.serial and o is not self._facts)
+        return {(owner, key): owner.slots.get(key) for owner, key in older}
+
     def assume(self, guards: Guards) -> None:
         for condition, outcome in guards:
             if condition not in self.facts:

@@ -58,6 +58,10 @@ def bench(finished: Machine, site: Site, *first: Callable[[Machine], Library]) -
     m.focus = _Everything(m)
     module, mark = site.frame.module, m.store.mark()
     m.context = Context(Frame(module, mark, depth=_BELOW_ENTRY_POINTS), module.scope)
+    # A function that nothing calls may set a global or a class attribute before it makes the env.
+    *_, start = site.stack()
+    for (owner, key), value in finished.undone.get(start.frame, {}).items():
+        m.store.set(owner, key, value)
     refuel(m)
     yield m
     m.store.undo(mark, keep_new_objects=True)
