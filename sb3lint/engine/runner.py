@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 
 from sb3lint.engine import callers
@@ -119,7 +120,9 @@ class Runner:
             paths = {finding.path for finding in result.findings if concerns(finding)} - frozen
             todo = [replace(task, rewriter=rewriter) for task in tasks if task.path in paths]
             changed = False
-            for outcome in list(self._run(todo)):
+            outcomes: list[Outcome] = []
+            self._run(todo, outcomes.append)
+            for outcome in outcomes:
                 change, error = outcome.change, outcome.error
                 if change and (change.path, change.after) not in tried:
                     tried.add((change.path, change.before))
@@ -204,9 +207,12 @@ class Runner:
                         outcomes[path] = outcome
                     else:
                         missed[path] = cache
-        for outcome in self._run([tasks[path] for path in missed]):
+
+        def keep(outcome: Outcome) -> None:
             missed[outcome.path].put(tasks[outcome.path], outcome)
             outcomes[outcome.path] = outcome
+
+        self._run([tasks[path] for path in missed], keep)
         self._place(tasks, outcomes, checked)
         for path in checked & outcomes.keys():
             result.add(outcomes[path], tasks[path].settings)
@@ -278,11 +284,15 @@ class Runner:
             return Task(path, profile.settings, codes, analyse=False, check_syntax=is_named)
         return None
 
-    def _run(self, tasks: Sequence[Task]) -> Iterator[Outcome]:
-        for done, outcome in enumerate(run_tasks(tasks, self._workspace, self._jobs), 1):
-            yield outcome
+    def _run(self, tasks: Sequence[Task], keep: Callable[[Outcome], None]) -> None:
+        done = count(1)
+
+        def take(outcome: Outcome) -> None:
+            keep(outcome)
             if self._progress:
-                self._progress(done, len(tasks))
+                self._progress(next(done), len(tasks))
+
+        run_tasks(tasks, self._workspace, self._jobs, take)
 
 
 def _joined(earlier: Change | None, later: Change) -> Change:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import groupby
 
 from sb3lint.engine.tasks import Outcome, Task, perform
 from sb3lint.project.workspace import Workspace
+from sb3lint.sources.stack import run_deep
 
 # Below this much source a process, starting one costs more than it saves.
 _BYTES_PER_WORKER = 100_000
@@ -17,14 +18,16 @@ _BATCHES_PER_WORKER = 6
 _NOTEBOOK_CAP = 20_000
 
 
-def run_tasks(tasks: Sequence[Task], workspace: Workspace, jobs: int | None) -> Iterator[Outcome]:
-    """Outcomes come in any order. With `jobs` None, the amount of work decides."""
+def run_tasks(
+    tasks: Sequence[Task], workspace: Workspace, jobs: int | None, take: Callable[[Outcome], object]
+) -> None:
+    """`take` gets the outcomes, in any order. With `jobs` None, the amount of work decides."""
     weights = {task.path: _weight(task) for task in tasks}
     if jobs is None:
         jobs = min(_usable_cpus(), sum(weights.values()) // _BYTES_PER_WORKER)
     if min(jobs, sum(task.analyse for task in tasks)) < 2:
-        for task in tasks:
-            yield perform(task, workspace)
+        if tasks:  # on one deep stack: setting up one for each file costs a millisecond
+            run_deep(_perform_here, tasks, workspace, take)
         return
 
     from pathlib import Path
@@ -32,7 +35,15 @@ def run_tasks(tasks: Sequence[Task], workspace: Workspace, jobs: int | None) -> 
     from sb3lint.engine.workers import run_in_workers
 
     overlay = {Path(path): data for path, data in workspace.disk.overlay.items()}
-    yield from run_in_workers(_batches(tasks, weights, workspace, jobs), overlay, jobs)
+    for outcome in run_in_workers(_batches(tasks, weights, workspace, jobs), overlay, jobs):
+        take(outcome)
+
+
+def _perform_here(
+    tasks: Sequence[Task], workspace: Workspace, take: Callable[[Outcome], object]
+) -> None:
+    for task in tasks:
+        take(perform(task, workspace))
 
 
 def _batches(

@@ -22,6 +22,7 @@ from typing import Any
 from sb3lint.engine.tasks import Outcome, Task, failed, perform
 from sb3lint.project.shelf import collect_rarely
 from sb3lint.project.workspace import Workspace
+from sb3lint.sources.stack import run_deep
 
 Overlay = Mapping[Path, bytes | None]
 
@@ -109,7 +110,10 @@ def _serve(
         parent_end.close()
     gc.freeze()
     collect_rarely()
-    workspace = Workspace(overlay)
+    run_deep(_work, connection, Workspace(overlay))
+
+
+def _work(connection: Connection, workspace: Workspace) -> None:
     with suppress(EOFError, OSError):
         while True:
             for task in connection.recv():

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sb3lint.knowledge.history import PYTHONS, RELEASES
@@ -123,6 +123,7 @@ def _narrowed(library: str, lines: Sequence[Declaration]) -> Range | None:
     return found
 
 
+@lru_cache(maxsize=4096)
 def admits(specifier: str, version: Version) -> bool:
     if pin := _EXACT.fullmatch(specifier):
         return three_parts(pin[1]) == version
@@ -132,6 +133,7 @@ def admits(specifier: str, version: Version) -> bool:
     return any(SpecifierSet(alternative).contains(text) for alternative in specifier.split("||"))
 
 
+@lru_cache(maxsize=256)
 def three_parts(text: str) -> Version:
     """The first version in `text`, preferring a lower bound."""
     match = re.search(r"[>=]\s*v?(\d+(?:\.\d+)*)", text) or re.search(r"(\d+(?:\.\d+)*)", text)

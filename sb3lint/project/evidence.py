@@ -33,12 +33,15 @@ class Evidence:
         if self.environment and not self.environment.is_own:
             yield witnesses.of_environment(self.environment)
         yield from self.traces
+        yield self._beside
+
+    @cached_property
+    def _beside(self) -> Witness:
         versions = {key: self.installed(name) for key, name in witnesses.DISTRIBUTIONS.items()}
         if self.environment and self.environment.is_own:
             forks = witnesses.of_environment(self.environment).forks
-            yield Witness(Kind.ACTIVE_BESIDE, "installed", versions, forks)
-        else:
-            yield Witness(Kind.BESIDE, "installed", versions)
+            return Witness(Kind.ACTIVE_BESIDE, "installed", versions, forks)
+        return Witness(Kind.BESIDE, "installed", versions)
 
     @cached_property
     def traces(self) -> list[Witness]:

@@ -21,6 +21,10 @@ def imported_names(code: str) -> set[str]:
     return names
 
 
+def imports_package(code: str, package: str) -> bool:
+    return package in code and any(n.partition(".")[0] == package for n in imported_names(code))
+
+
 def _in_statements(code: str) -> Iterator[str]:
     for match in _IMPORT.finditer(code):
         start = match.start()

@@ -14,7 +14,7 @@ from sb3lint.project import environments, inputs, modules
 from sb3lint.project.archives import Archives, SavedModel
 from sb3lint.project.disk import Disk, digest_of_text
 from sb3lint.project.environments import Environment
-from sb3lint.project.imports import imported_names
+from sb3lint.project.imports import imported_names, imports_package
 from sb3lint.project.index import Index
 from sb3lint.project.inputs import Inputs, Question
 from sb3lint.project.installed import installed_versions
@@ -260,7 +260,7 @@ class Project:
     def documents_importing(self, package: str, *words: str) -> Iterator[Document]:
         """The other files that import a library, among those that mention the words."""
         for document in self.documents_mentioning(package, *words):
-            if any(name.partition(".")[0] == package for name in imported_names(document.code)):
+            if imports_package(document.code, package):
                 yield document
 
     def users_of(self, path: Path) -> tuple[Path, ...] | None:
@@ -312,7 +312,7 @@ class Project:
         return frozenset(re.findall(r"""(?:^|[\s"'])(\w+)(?=[\s"'=<>~[]|$)""", lines))
 
     def _imports(self, package: str) -> bool:
-        is_here = any(n.partition(".")[0] == package for n in imported_names(self._checked.code))
+        is_here = imports_package(self._checked.code, package)
         documents = [self._checked] if is_here else self.documents_importing(package)
         found = (self.find_module(package, each.path) for each in documents)
         # A folder of that name without `__init__.py` does not hide an installed package.

@@ -78,7 +78,9 @@ def run_deep(function: Callable[..., _T], *args: Any) -> _T:
 
     Results and exceptions pass through. A call from inside another costs nothing.
     """
-    if isinstance(threading.current_thread(), _DeepThread):
+    if isinstance(thread := threading.current_thread(), _DeepThread):
+        if thread.cancelled:  # the first exception was lost, as one in a finalizer is
+            raise SystemExit
         return function(*args)
     thread = _DeepThread(lambda: function(*args))
     try:
