@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -32,7 +34,9 @@ class _Run:
 
     def __init__(self, overrides: Settings, options: Namespace | None = None) -> None:
         self._options = options
-        self._found: dict[tuple[str, int], list[Finding]] = {}
+        self._found: dict[str, list[Finding]] = {}
+        self._caused: dict[str, dict[str, list[Finding]]] = {}
+        """By the caller's path, then by the helper's."""
         self._overrides = overrides
         self._workspace = Workspace()
         self._gate = Gate(self._workspace, {})
@@ -43,58 +47,73 @@ class _Run:
         """Made late, so that a wrong option is reported like a wrong setting."""
         return Configuration(self._overrides, Path.cwd())
 
+    @cached_property
+    def _is_excluded(self) -> Callable[[str, str], bool]:
+        return cache(self._configuration.is_excluded_below)
+
     def check(self, document: Document) -> list[Finding]:
         path = str(document.path)
         profile = self._configuration.for_file(path)
-        self._workspace.make_room(path)
-        saved = self._workspace.document(path)
-        if saved is not None and saved.code == document.code:
-            document = saved
+        found = self._own(path) if self._is_saved(document) else self._analyse(path, document)
         own = callers.on_calls(
             finding
-            for finding in self._own(document)
+            for finding in found
             if not callers.is_silenced_at(finding._twins, self._workspace.document)
         )
         caused = [each for each in self._caused_in(path) if each.code in profile.codes(path)]
         return tasks.shown(callers.joined(own, caused), profile.settings)
 
-    def _own(self, document: Document) -> list[Finding]:
+    def _is_saved(self, document: Document) -> bool:
+        """Whether flake8 passed what is on disk. It changes the line ends as it reads."""
+        data = self._workspace.disk.read(str(document.path))
+        if data is None or data == document.data:
+            return data is not None
+        return re.sub(r"\r\n?", "\n", Document(document.path, data).code) == document.code
+
+    def _own(self, path: str) -> list[Finding]:
         """A file is analysed once, though the helpers that it calls ask about it too."""
-        path = str(document.path)
-        key = (path, hash(document.code))
-        if key not in self._found:
-            self._found[key] = []
-            profile = self._configuration.for_file(path)
-            if self._gate.passes(path, profile.settings, document):
-                collect_rarely()
-                codes = profile.codes(path) - {selection.UNUSED_NOQA}
-                task = tasks.Task(path, profile.settings, codes)
-                outcome = tasks.analyse(task, document, self._workspace)
-                self._found[key] = [
-                    each
-                    for each in outcome.findings
-                    if not callers.is_silenced_at(each._aliases, self._workspace.document)
-                ]
-                for warning in outcome.warnings:
-                    if warning not in self._warned:
-                        self._warned.add(warning)
-                        print(f"sb3lint: warning: {warning}", file=sys.stderr)
-        return self._found[key]
+        if path not in self._found:
+            self._found[path] = self._analyse(path, None)
+        return self._found[path]
+
+    def _analyse(self, path: str, unsaved: Document | None) -> list[Finding]:
+        profile = self._configuration.for_file(path)
+        if not self._gate.passes(path, profile.settings, unsaved):
+            return []
+        collect_rarely()
+        self._workspace.make_room(path)
+        document = unsaved or self._workspace.document(path)
+        if document is None:
+            return []
+        task = tasks.Task(path, profile.settings, profile.codes(path) - {selection.UNUSED_NOQA})
+        outcome = tasks.analyse(task, document, self._workspace)
+        for warning in outcome.warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                print(f"sb3lint: warning: {warning}", file=sys.stderr)
+        return [
+            each
+            for each in outcome.findings
+            if not callers.is_silenced_at(each._aliases, self._workspace.document)
+        ]
 
     def _caused_in(self, path: str) -> Iterator[Finding]:
         root = self._workspace.roots.of(os.path.dirname(path))
-        others = [
-            other
-            for other in self._workspace.index(root).importers_outside([path])
-            if not self._configuration.is_excluded_below(other, root)
-        ]
-        for document in filter(None, map(self._workspace.document, others[: callers.MAX_CALLERS])):
-            calls = [finding for finding in self._own(document) if finding._twins]
-            if calls:
+        importers = self._workspace.index(root).importers_outside([path])
+        others = (each for each in importers if not self._is_excluded(each, root))
+        for other in islice(others, callers.MAX_CALLERS):
+            yield from self._caused_by(other).get(path, ())
+
+    def _caused_by(self, path: str) -> dict[str, list[Finding]]:
+        if path not in self._caused:
+            self._caused[path] = {}
+            calls = [finding for finding in self._own(path) if finding._twins]
+            if calls and (document := self._workspace.document(path)):
                 from sb3lint.sources import noqa
 
                 heeded = [c for c in noqa.suppress(document, calls) if not self._is_ignored(c)]
-                yield from callers.caused(heeded).get(path, ())
+                self._caused[path] = callers.caused(heeded)
+        return self._caused[path]
 
     def _is_ignored(self, finding: Finding) -> bool:
         """By flake8's own `exclude` or `per-file-ignores`."""

@@ -36,10 +36,10 @@ class Importers:
         self._imports: dict[str, dict[str, set[Target]]] = {}
         self._links: dict[str, dict[Target, list[str]]] = {}
 
-    def of(self, paths: Iterable[str]) -> list[str]:
+    def of(self, paths: Iterable[str]) -> Iterator[str]:
         """The files that import one of these, directly or not; the nearest first."""
         found = list(paths)
-        seen, given = set(found), len(found)
+        seen = set(found)
         followed: set[Target] = set()
         run: set[str] = set()
         for path in found:
@@ -51,9 +51,10 @@ class Importers:
                 if target not in followed:
                     followed.add(target)
                     new.update(importers)
-            found += sorted(new - seen, key=self._order.__getitem__)
+            nearest = sorted(new - seen, key=self._order.__getitem__)
+            yield from nearest
+            found += nearest
             seen |= new
-        return found[given:]
 
     def _importing(self, path: str) -> Iterator[tuple[Target, Sequence[str]]]:
         """Each way to import the file, with those that take it."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -54,7 +54,7 @@ class Index:
             )
         return self._answers[words]
 
-    def importers_outside(self, paths: Sequence[str]) -> list[str]:
+    def importers_outside(self, paths: Sequence[str]) -> Iterable[str]:
         """The files that import one of these, and are not among them; the nearest first."""
         if len(paths) * 2 < len(self.files):
             return self._importers.of(paths)
@@ -64,7 +64,7 @@ class Index:
 
     def users(self, path: str) -> list[str]:
         """Every file that imports this one, directly or not, even one that Git ignores."""
-        return self._users.of([path])
+        return list(self._users.of([path]))
 
     @cached_property
     def state_with_ignored(self) -> str:

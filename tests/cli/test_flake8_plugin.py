@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.project.trees import OLD_STEP, RESET, STEP, SUBPROC_FACTORY, USES_FACTORY
 
 ADVICE = """\
@@ -81,3 +83,16 @@ def test_an_internal_error_becomes_sb001_and_spares_the_other_files(project):
     )
     first, second = flake8("--jobs=1", program=("-c", faulty))
     assert first.startswith("a.py:1:1: SB001 Internal error") and "SB101" in second
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_helper_and_its_caller_are_each_checked_once(project, newline):
+    files = {"factory.py": SUBPROC_FACTORY, "main.py": USES_FACTORY}
+    project({name: code.replace("\n", newline) for name, code in files.items()})
+    telling = (
+        "from sb3lint import checker; real = checker.check_document\n"
+        "checker.check_document = lambda d, *r: print(d.path.name) or real(d, *r)\n"
+        "from flake8.main.cli import main; main()"
+    )
+    *checked, finding = flake8("--jobs=1", program=("-c", telling))
+    assert sorted(checked) == ["factory.py", "main.py"] and "SB201" in finding

@@ -42,7 +42,7 @@ def test_users_come_nearest_first(tmp_path, monkeypatch, searches):
 def test_a_run_on_most_files_finds_the_importers_among_the_rest(tmp_path):
     index = Workspace().index(str(write(tmp_path, FILES)))
     rest = [str(tmp_path / name) for name in ("b/train.py", "b/sweep.py", "only_names.py")]
-    assert index.importers_outside([p for p in index.files if p not in rest]) == rest[:2]
+    assert list(index.importers_outside([p for p in index.files if p not in rest])) == rest[:2]
 
 
 def test_an_import_is_resolved_once_however_many_modules_have_its_name(tmp_path, monkeypatch):
