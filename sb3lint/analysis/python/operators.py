@@ -193,7 +193,21 @@ def comparison(m: Machine, node: cst.Comparison) -> Value:
     operands = [m.evaluate(node.left), *(m.evaluate(c.comparator) for c in node.comparisons)]
     if len(operands) > 2:
         return conditions.computed_from(operands)
-    return compare(m, type(node.comparisons[0].operator).__name__, *operands, site=m.site(node))
+    name = type(node.comparisons[0].operator).__name__
+    if name in ("In", "NotIn") and _is_own_attribute(
+        m, operands[0], node.comparisons[0].comparator
+    ):
+        return truth_value(name == "In")
+    return compare(m, name, *operands, site=m.site(node))
+
+
+def _is_own_attribute(m: Machine, key: Value, container: cst.BaseExpression) -> bool:
+    """As in `"name" in self.__dict__`, after it has been assigned."""
+    match container:
+        case cst.Attribute(value=cst.Name() as variable, attr=cst.Name(value="__dict__")):
+            owner = m.evaluate(variable)
+            return isinstance(owner, Instance) and string(key) in owner.slots
+    return False
 
 
 def compare(m: Machine, name: str, *operands: Value, site: Site) -> Value:
