@@ -96,9 +96,7 @@ def _handover(
 ) -> tuple[set[str], set[str]]:
     """Who gets a value, and the variables that are in it whole."""
     used = syntax.names(document, value)
-    return syntax.names(document, _head(document, taker)).read, set(
-        used.reads - used.attribute_owners
-    )
+    return syntax.names(document, _head(document, taker)).read, used.whole
 
 
 def are_known(world: Sequence[Analysis], report: Report) -> bool:

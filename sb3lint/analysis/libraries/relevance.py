@@ -286,9 +286,7 @@ def is_worth_running(m: Machine, statement: cst.CSTNode) -> bool:
     owner = frame.receiver if isinstance(frame.receiver, Instance) else None
     for name in names.reads:
         value = m.context.scope.find(name) or _unbound(name, frame.module)
-        if (value is not owner or names.reads[name] > names.attribute_owners[name]) and matters(
-            m, value
-        ):
+        if (value is not owner or name in names.whole) and matters(m, value):
             return True
     if owner is not None and "self" in names.reads:
         for name in names.attributes:

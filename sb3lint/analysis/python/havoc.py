@@ -101,9 +101,7 @@ class _Reach:
             used = syntax.names(code.origin.document, code.node)
             _forget_outer_variables(m, code)
             for name, value in _outer_values(code, used).items():
-                is_handed_on = (
-                    used.reads[name] > used.attribute_owners[name] or name in used.changed
-                )
+                is_handed_on = name in used.whole or name in used.changed
                 if value.tracked:
                     self._inside([value], depth, may_change and is_handed_on)
         else:

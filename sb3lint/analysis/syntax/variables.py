@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import libcst as cst
 
-from sb3lint.analysis.syntax.blocks import (
-    statements,
-)
+from sb3lint.analysis.syntax.lowering import Line, lines_of
 from sb3lint.analysis.syntax.memory import remembered
 from sb3lint.analysis.syntax.nodes import (
-    BINDING,
     dotted,
     nodes_of,
-    targets_of,
 )
 from sb3lint.sources.document import Document
 
-_REMOVING = frozenset({"clear", "pop", "popitem", "remove", "update"})
+REMOVING = frozenset({"clear", "pop", "popitem", "remove", "update"})
 _ALIAS = re.compile(r"\b(\w+) = self\.(\w+)\s*$", re.MULTILINE)
 _DRIVING = re.compile(
     r"\.(\w+)\.(?:step|reset|predict|learn|envs|env|model|render|seed|load|get_env|train)\b"
@@ -29,25 +24,30 @@ _DRIVING = re.compile(
 )
 
 
-@dataclass
 class Names:
-    reads: Counter[str] = field(default_factory=Counter)
-    attribute_owners: Counter[str] = field(default_factory=Counter)
-    """Those of the reads that only look up an attribute."""
-    bound: set[str] = field(default_factory=set)
-    attributes: set[str] = field(default_factory=set)
-    written: set[str] = field(default_factory=set)
-    """The attributes that it assigns on `self`."""
-    changed: set[str] = field(default_factory=set)
-    """The variables of whose objects it assigns an attribute."""
-    declared: set[str] = field(default_factory=set)
-    """The names in its `global` and `nonlocal` statements."""
-    imports: set[tuple[int, str]] = field(default_factory=set)
-    """The modules that it imports, each with its number of leading dots."""
-    removes: bool = False
-    """It may replace or remove items of a container."""
-    jumps: bool = False
-    """It has a `return` or a `yield`."""
+    """What some lines do, taken together."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        read = [chain for line in lines for chain in line.reads]
+        assigned = [chain for line in lines for chain in line.sets]
+        self.chains = dict.fromkeys(read)
+        self.reads = Counter([chain[0] for chain in (*read, *assigned)])
+        self.whole = {chain[0] for chain in read if len(chain) == 1}
+        """The variables that it reads for more than an attribute."""
+        self.bound = {name for line in lines for name in (*line.binds, *line.binds_inside)}
+        self.attributes = {name for line in lines for name in line.attributes}
+        self.changed = {".".join(chain[:-1]) for chain in assigned}
+        """The objects of which it assigns an attribute."""
+        self.written = {chain[1] for chain in assigned if chain[:-1] == ("self",)}
+        """The attributes that it assigns on `self`."""
+        self.declared = {name for line in lines for name in line.declares}
+        """The names in its `global` and `nonlocal` statements."""
+        self.imports = {each for line in lines for each in line.imports}
+        """The modules that it imports, each with its number of leading dots."""
+        self.removes = any(line.fills for line in lines) or bool(REMOVING & self.attributes)
+        """It may replace or remove items of a container."""
+        self.jumps = any(line.jumps for line in lines)
+        """It has a `return` or a `yield`."""
 
     @property
     def read(self) -> set[str]:
@@ -57,63 +57,15 @@ class Names:
 @remembered
 def names(document: Document, scope: cst.CSTNode | None) -> Names:
     """The names that a function, or with None the whole document, reads and binds."""
-    found = Names()
-    not_reads: set[cst.CSTNode] = set()
-    for node in nodes_of(document, scope):
-        if type(node) is cst.Name:
-            if node not in not_reads:
-                found.reads[node.value] += 1
-        elif type(node) is cst.Attribute:
-            not_reads.add(node.attr)
-            found.attributes.add(node.attr.value)
-            found.removes |= node.attr.value in _REMOVING
-            if type(node.value) is cst.Name:
-                found.attribute_owners[node.value.value] += 1
-        elif type(node) is cst.Arg:
-            not_reads.update([node.keyword] if node.keyword else [])
-        elif type(node) is cst.Param or type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
-            not_reads.add(node.name)
-            found.bound.add(node.name.value)
-        elif type(node) is cst.ImportAlias:
-            found.imports.add((0, dotted(node.name) or ""))
-            found.bound.add((dotted(node.name) or "").partition(".")[0])
-        elif type(node) is cst.ImportFrom:
-            found.imports.add((len(node.relative), dotted(node.module) or ""))
-        elif type(node) is cst.NameItem:
-            found.declared.add(node.name.value)
-        elif type(node) is cst.Del:
-            found.removes = True
-        elif type(node) is cst.Return or type(node) is cst.Yield:
-            found.jumps = True
-        elif type(node) in BINDING:
-            targets = list(targets_of(node))
-            found.removes |= any(type(target) is cst.Subscript for target in targets)
-            found.written.update(
-                target.attr.value
-                for target in targets
-                if isinstance(target, cst.Attribute) and dotted(target.value) == "self"
-            )
-            owners = (dotted(each.value) for each in targets if isinstance(each, cst.Attribute))
-            found.changed.update(filter(None, owners))
-            bound = [target for target in targets if isinstance(target, cst.Name)]
-            found.bound.update(target.value for target in bound)
-            if not isinstance(node, cst.AugAssign):
-                not_reads.update(bound)
-    return found
+    return Names(lines_of(document, scope))
 
 
 @remembered
 def declared(document: Document, keyword: str) -> frozenset[str]:
     """The names that any `global`, or any `nonlocal`, statement lists."""
-    if f"{keyword} " not in document.code:
-        return frozenset()
     kind = cst.Global if keyword == "global" else cst.Nonlocal
-    return frozenset(
-        item.name.value
-        for node in _statements_of(document)
-        if isinstance(node, cst.Global | cst.Nonlocal) and isinstance(node, kind)
-        for item in node.names
-    )
+    lines = lines_of(document, None) if f"{keyword} " in document.code else ()
+    return frozenset(name for line in lines if type(line.node) is kind for name in line.declares)
 
 
 @remembered
@@ -164,9 +116,3 @@ def first_results(document: Document, scope: cst.CSTNode | None) -> list[tuple[c
 def strings(document: Document, _: None) -> frozenset[str]:
     literals = (node for node in nodes_of(document, None) if isinstance(node, cst.SimpleString))
     return frozenset(each.raw_value for each in literals)
-
-
-def _statements_of(document: Document) -> Iterator[cst.CSTNode]:
-    for cell in document.cells:
-        if cell.tree:
-            yield from statements(cell.tree, nested=True)

@@ -33,9 +33,9 @@ def _may_break(analysis: Analysis, env: Env) -> bool:
 def reaches_sb3(analysis: Analysis, env: Env, *, adapted: bool = False) -> bool:
     """Whether SB3 drives it, with no class of the project in between to adapt it."""
     return any(
-        env is next((layer for layer in event.env.layers if layer.hooks), None)
+        not is_only_kept(analysis, event) and (not adapted or _adapts(event))
         for event in analysis.events(Handover)
-        if not is_only_kept(analysis, event) and (not adapted or _adapts(event))
+        if env is next((layer for layer in event.env.layers if layer.hooks), None)
     )
 
 
@@ -48,9 +48,11 @@ def _adapts(handover: Handover) -> bool:
 def is_only_kept(analysis: Analysis, handover: Handover) -> bool:
     """`load` checks an env's spaces, and leaves it alone unless the model's env is driven later."""
     models = [load.model for load in analysis.at(handover.site.node, Load)]
+    if not models:
+        return False
     learns = any(learn.model in models for learn in analysis.events(Learn))
     uses = any(c.receiver in models and c.name == "get_env" for c in analysis.events(MethodCall))
-    return bool(models) and not learns and not uses
+    return not learns and not uses
 
 
 def drops_info(hook: Hook) -> bool:

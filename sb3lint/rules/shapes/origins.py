@@ -56,7 +56,7 @@ def _of_file(analysis: Analysis, load: Event, path: str, entry: Entry | None) ->
     own = [(to, run) for to, run in saved.written(analysis) if saved.may_be_same(to, path)]
     if anew := [(to, run) for to, run in own if run in earlier]:
         is_sure = any(_is_same(to, path) or _is_same_argument(run, entry) for to, run in anew)
-        return [each for _, run in anew for each in _saved(analysis, analysis, run)] * is_sure
+        return [each for _, run in anew if is_sure for each in _saved(analysis, analysis, run)]
     if found := archived.files(analysis, path):
         return [
             Origin(
@@ -77,7 +77,7 @@ def _of_file(analysis: Analysis, load: Event, path: str, entry: Entry | None) ->
         if saved.may_be_same(to, path) and not run.site.context.speculative
     ]
     is_sure = any(_is_same(to, path) for _, to, _ in writers)
-    return [each for other, _, run in writers for each in _saved(analysis, other, run)] * is_sure
+    return [each for other, _, run in writers if is_sure for each in _saved(analysis, other, run)]
 
 
 def _is_same(one: str, other: str) -> bool:
@@ -108,8 +108,10 @@ def _is_same_argument(run: ModelUse, loaded: Entry | None) -> bool:
 
 
 def _saved(analysis: Analysis, writer: Analysis, run: ModelUse) -> list[Origin]:
-    found = list(_set_ups(analysis, writer, run.model, "saved at", run.site))
-    return found or [Origin("")]
+    key = (_saved, run)
+    if key not in analysis.notes:
+        analysis.notes[key] = list(_set_ups(analysis, writer, run.model, "saved at", run.site))
+    return analysis.notes[key] or [Origin("")]
 
 
 def _set_ups(
