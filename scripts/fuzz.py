@@ -26,7 +26,7 @@ from sb3lint.project.settings import Settings
 from sb3lint.project.workspace import Workspace
 from sb3lint.sources.diagnosis import python_error
 from sb3lint.sources.document import Document
-from sb3lint.sources.magics import UNKNOWN
+from sb3lint.sources.masked import UNKNOWN
 from sb3lint.sources.parsing import normalized
 from sb3lint.sources.stack import run_deep
 from sb3lint.sources.text import Splice, Text, spliced

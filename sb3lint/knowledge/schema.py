@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Version = tuple[int, ...]
 
@@ -115,8 +115,7 @@ class EnvFacts:
     """Constructor keywords that change a space."""
 
 
-@dataclass(frozen=True)
-class AlgorithmFacts:
+class AlgorithmFacts(NamedTuple):
     on_policy: bool
     action_spaces: tuple[str, ...]
     policy_aliases: Mapping[str, str]
@@ -129,8 +128,7 @@ class AlgorithmFacts:
     """`predict` gives the same action whatever `deterministic` is."""
 
 
-@dataclass(frozen=True)
-class Maker:
+class Maker(NamedTuple):
     """A third-party function or class that yields an env."""
 
     yields: Literal["env", "old_env", "vec_env", "vector_env"]
@@ -144,8 +142,7 @@ class Maker:
     """A VecEnv class of its own, whose methods may take more than SB3's: `reset(seed=)`."""
 
 
-@dataclass(frozen=True)
-class Removal:
+class Removal(NamedTuple):
     """A name that a library dropped."""
 
     since: Version

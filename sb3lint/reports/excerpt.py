@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sb3lint.findings import Span
 from sb3lint.reports.text import ERROR, FRAME, paint, visible, width
@@ -15,15 +15,13 @@ _MAX_SPAN_LINES = 4
 _CUT = "..."
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     span: Span
     message: str
     primary: bool
 
 
-@dataclass(frozen=True)
-class _Mark:
+class _Mark(NamedTuple):
     """A label's share of one line, as offsets into it."""
 
     start: int
@@ -32,8 +30,7 @@ class _Mark:
     primary: bool
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """Draws on one script or cell. `line` gives its text by line number."""
 
     line: Callable[[int], str]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sb3lint.findings import Finding, Fix, Span
 
@@ -14,8 +13,7 @@ if TYPE_CHECKING:
     from sb3lint.sources.document import Document
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     """The outcome of a run. Findings are sorted, and their paths are absolute.
 
     `document` gives, by path, the content that the findings refer to.

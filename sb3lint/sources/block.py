@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sb3lint.sources import limits, parsing
 from sb3lint.sources.diagnosis import python_error
 from sb3lint.sources.lexer import Lexer, lex
-from sb3lint.sources.magics import Masked, mask
+from sb3lint.sources.masked import Masked
 from sb3lint.sources.stack import run_deep
 from sb3lint.sources.text import Text, Unreadable
 
@@ -29,7 +29,11 @@ class Block(Text):
     @cached_property
     def masked(self) -> Masked:
         code = parsing.normalized(self.value)
-        return mask(code) if self.is_interactive else Masked(code)
+        if not self.is_interactive:
+            return Masked(code)
+        from sb3lint.sources.magics import mask
+
+        return mask(code)
 
     @cached_property
     def lexer(self) -> Lexer:

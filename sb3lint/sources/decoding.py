@@ -8,8 +8,7 @@ import json
 import re
 import tokenize
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from sb3lint.sources.text import EditError, Splice, Unreadable, spliced
 
@@ -18,8 +17,7 @@ _KEEP = "surrogateescape"
 _KEPT_BYTE = re.compile("[\udc80-\udcff]")
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     """A file's text, without its byte-order mark. With a `problem`, the text is a best guess."""
 
     data: bytes

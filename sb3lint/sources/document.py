@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sb3lint.findings import Edit, Span
-from sb3lint.sources import installs, limits
+from sb3lint.sources import limits
 from sb3lint.sources.bindings import ANYTHING, bound_names
 from sb3lint.sources.block import Block
 from sb3lint.sources.decoding import Decoded, decode_script, decode_text
-from sb3lint.sources.magics import UNKNOWN
-from sb3lint.sources.notebook import CodeCell, read_cells
-from sb3lint.sources.notebook_layout import Layout
-from sb3lint.sources.outputs import SavedRun
+from sb3lint.sources.masked import UNKNOWN
 from sb3lint.sources.stack import run_deep
 from sb3lint.sources.text import EditError, Splice, Text, Unreadable
 
@@ -26,6 +22,9 @@ if TYPE_CHECKING:
     import libcst as cst
 
     from sb3lint.sources.markdown import Page
+    from sb3lint.sources.notebook import CodeCell
+    from sb3lint.sources.notebook_layout import Layout
+    from sb3lint.sources.outputs import SavedRun
     from sb3lint.sources.positions import Positions
 
 __all__ = ["Cell", "Document", "EditError"]
@@ -33,8 +32,7 @@ __all__ = ["Cell", "Document", "EditError"]
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """A notebook's code cell. `number` is None for a script, and for each piece of a page."""
 
     number: int | None
@@ -111,6 +109,8 @@ class Document:
             return self._page.requirements
         if not self.is_notebook:
             return ()
+        from sb3lint.sources import installs
+
         return tuple(
             requirement
             for block in self.blocks.values()
@@ -206,6 +206,8 @@ class Document:
 
     @cached_property
     def _notebook(self) -> tuple[dict[int, CodeCell], Unreadable | None]:
+        from sb3lint.sources.notebook import read_cells
+
         try:
             # The text is not kept: it can be 100 MB of images, and few notebooks need it again.
             decoded = decode_text(self.data)
@@ -218,6 +220,8 @@ class Document:
 
     @cached_property
     def _layout(self) -> Layout:
+        from sb3lint.sources.notebook_layout import Layout
+
         return Layout(self._decoded.text, is_unicode=self._decoded.is_unicode)
 
     @cached_property

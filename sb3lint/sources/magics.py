@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from sb3lint.sources.bindings import ANYTHING, bound_names
 from sb3lint.sources.lexer import Lexer
+from sb3lint.sources.masked import UNKNOWN, Masked
 from sb3lint.sources.text import Splice, blanked, skip, spliced
-
-# Stands for a magic's result: a one-letter name that nothing binds, so its value is unknown.
-UNKNOWN = "\N{LATIN LETTER RETROFLEX CLICK}"
 
 _INDENT = re.compile(r"[ \t\f]*")
 _ASSIGNMENT = re.compile(r"(?:[\w.,*(): \t]|\[[^][\n]*\])+=[ \t]*(?=[!%])")
@@ -42,18 +39,6 @@ _INERT_CELLS = frozenset(
 _INSTALLERS = frozenset({"conda", "mamba", "micromamba", "pip", "pip3", "uv"})
 _BINDS_ANYTHING = frozenset({"edit", "load", "loadpy", "paste", "pylab", "rerun", "run"})
 _BINDS_ARGUMENTS = frozenset({"aimport", "lprun", "mprun", "sc", "xdel"})
-
-
-@dataclass(frozen=True)
-class Masked:
-    """A cell as Python."""
-
-    code: str
-    # Names that its magics may bind.
-    may_bind: frozenset[str] = frozenset()
-    # Names that `code` binds, though the kernel runs that code in a scope of its own.
-    local_names: frozenset[str] = frozenset()
-    shell_commands: tuple[str, ...] = ()
 
 
 def mask(source: str) -> Masked:

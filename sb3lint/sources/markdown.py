@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sb3lint.findings import Span
 from sb3lint.sources import installs, limits, parsing
 from sb3lint.sources.block import Block
-from sb3lint.sources.magics import Masked
+from sb3lint.sources.masked import Masked
 from sb3lint.sources.pastes import PROMPT, Piece, Retired, pieces
 from sb3lint.sources.text import EditError, Splice, Text, Unreadable, blanked, spliced
 

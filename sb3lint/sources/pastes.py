@@ -11,7 +11,8 @@ from itertools import groupby
 from sb3lint.findings import Span
 from sb3lint.sources.block import Block
 from sb3lint.sources.lexer import Lexer, lex
-from sb3lint.sources.magics import UNKNOWN, Masked, mask
+from sb3lint.sources.magics import mask
+from sb3lint.sources.masked import UNKNOWN, Masked
 from sb3lint.sources.text import Splice, Unreadable, blanked, spliced
 
 PROMPT = re.compile(r"[ \t]*(?:>>>|In \[\d+\]:)(?: |(?=\r?$))", re.MULTILINE)
@@ -38,7 +39,7 @@ class Piece(Block):
     @cached_property
     def masked(self) -> Masked:
         masked = mask(self.value)
-        return replace(masked, code=spliced(masked.code, _elisions(masked.code)))
+        return masked._replace(code=spliced(masked.code, _elisions(masked.code)))
 
     @property
     def is_python(self) -> bool:

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
@@ -122,7 +121,7 @@ def test_github_has_no_columns_for_several_lines(report):
 
 def test_hosted_formats_name_paths_from_the_top_of_the_repository(report, tmp_path):
     (tmp_path / ".git").mkdir()
-    built = replace(report({}, finding(at(1, 1, 2))), base=tmp_path / "sub")
+    built = report({}, finding(at(1, 1, 2)))._replace(base=tmp_path / "sub")
     assert "file=sub/a.py," in render("github", built)
     assert '"path": "sub/a.py"' in render("gitlab", built)
     assert '"uri": "sub/a.py"' in render("sarif", built)

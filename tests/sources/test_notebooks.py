@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sb3lint.findings import Edit, Span
 from sb3lint.sources.document import EditError
-from sb3lint.sources.magics import UNKNOWN
+from sb3lint.sources.masked import UNKNOWN
 from sb3lint.sources.text import Text
 from tests.sources.documents import (
     nodes,
