@@ -142,16 +142,15 @@ class Analysis:
         document = self.project.document(path)
         if document is self.document:
             return self
-        return None if document is None else analysis_of(document, self.project)
+        return None if document is None else analysis_of(document, self.project, is_checked=False)
 
     def shared(self, question: object, ask: Callable[[], bool]) -> bool:
         """An answer that takes many other files. It is kept when their analyses have to go."""
-        key, kept = (Answer, question, repr(self.project.settings)), self.project.analyses
+        key, kept = (question, repr(self.project.settings)), self.project.shelf.answers
         if key not in kept:
             kept[key] = Answer(ask(), self.project.inputs)
-        answer: Answer = kept[key]
-        self.project.inputs.rest_on(answer.inputs)
-        return answer.value
+        self.project.inputs.rest_on(kept[key].inputs)
+        return bool(kept[key].value)
 
     def elsewhere(self, *words: str) -> list[Analysis] | None:
         """The other files that mention all these words; None if there are too many to read."""
@@ -185,11 +184,12 @@ class Analysis:
         return None if world is None else [each for each in world if each is not self]
 
 
-def analysis_of(document: Document, asker: Project) -> Analysis:
+def analysis_of(document: Document, asker: Project, *, is_checked: bool = True) -> Analysis:
     """It is made once in a run, and does not depend on who asks."""
-    key = (document, repr(asker.settings))
-    if key not in asker.analyses:
-        asker.analyses[key] = Analysis(document, asker.for_file(document))
-    found: Analysis = asker.analyses[key]
+    found = asker.shelf.analysis(
+        (document, repr(asker.settings)),
+        lambda: Analysis(document, asker.for_file(document)),
+        is_checked=is_checked,
+    )
     asker.inputs.rest_on(found.project.inputs)
     return found

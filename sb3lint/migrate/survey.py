@@ -19,6 +19,7 @@ from sb3lint.findings import Span
 from sb3lint.migrate.draft import Draft
 from sb3lint.project.imports import imported_names
 from sb3lint.project.settings import Settings
+from sb3lint.project.shelf import Shelf
 from sb3lint.project.workspace import Project, Workspace
 from sb3lint.sources.document import Document
 
@@ -36,11 +37,11 @@ class View:
         contents = {path: document.data for path, document in draft.documents.items()}
         self.workspace = Workspace({**extra, **contents})
         self._documents = {str(path): document for path, document in draft.documents.items()}
-        self._analyses: dict[object, object] = {}
+        self._shelf = Shelf()
 
     def project(self, document: Document, settings: Settings | None = None) -> Project:
         settings = settings or Settings()
-        return Project(self.workspace, document, settings, self._documents, self._analyses)
+        return Project(self.workspace, document, settings, self._documents, self._shelf)
 
     def is_local(self, document: Document, module: str) -> bool:
         """Whether `import module` finds code of the project, which may be named like a library."""

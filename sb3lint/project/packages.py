@@ -11,6 +11,7 @@ from itertools import islice
 
 from sb3lint.project.disk import Disk
 from sb3lint.project.installed import names_in, text_of
+from sb3lint.project.shelf import Answer
 
 _GLANCED_AT = 12
 _MAX_FILES = 300
@@ -48,6 +49,8 @@ class Packages:
         self._disk = disk
         self._folders = folders
         self._found: dict[str, Package | None] = {}
+        self.envs: dict[object, Answer] = {}
+        """What is known of each env that has been made from them."""
 
     def named(self, top: str) -> Package | None:
         """None unless it is installed, and one of its first files imports a gym."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sb3lint.project import inputs, modules
 from sb3lint.project.packages import Package
+from sb3lint.project.shelf import Shelf
 from sb3lint.project.workspace import Project
 from sb3lint.sources.document import Document
 
@@ -18,7 +19,7 @@ class SitePackages(Project):
     """`document` is a few lines that use `packages`. Imports lead only to such packages."""
 
     def __init__(self, outer: Project, document: Document, packages: Sequence[Package]) -> None:
-        super().__init__(outer._workspace, document, outer.settings, {}, {})
+        super().__init__(outer._workspace, document, outer.settings, {}, Shelf())
         self.versions, self.environment = outer.versions, None
         self._packages, self._used = outer.packages, packages
         self._room = _MAX_CHARACTERS

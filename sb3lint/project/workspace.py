@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sb3lint.project import environments, inputs, modules
 from sb3lint.project.archives import Archives, SavedModel
@@ -58,8 +58,8 @@ class Workspace:
         """A document that `load` did not give stands in for its file, and shares no analysis."""
         path = os.path.abspath(document.path)
         if self._shelf.documents.get(path, (None,))[0] is document:
-            return Project(self, document, settings, {}, self._shelf.analyses)
-        return Project(self, document, settings, {path: document}, {})
+            return Project(self, document, settings, {}, self._shelf)
+        return Project(self, document, settings, {path: document}, Shelf())
 
     def make_room(self, path: str) -> None:
         """Call it between files: documents from before may not be mixed with later ones."""
@@ -73,11 +73,7 @@ class Workspace:
         return kept[path]
 
     def inherit(self, earlier: Workspace) -> None:
-        """Take over the parsed documents of an earlier state, where the content is the same."""
-        for path, kept in earlier._shelf.documents.items():
-            if kept[1] == self.disk.digest(path):
-                self._shelf.documents[path] = kept
-        self._shelf.floor = earlier._shelf.floor
+        self._shelf.inherit(earlier._shelf, self.disk.digest)
 
     def document(self, path: str) -> Document | None:
         """None if it cannot be read."""
@@ -159,12 +155,12 @@ class Project:
         document: Document,
         settings: Settings,
         stand_ins: Mapping[str, Document],
-        analyses: dict[object, Any],
+        shelf: Shelf,
     ) -> None:
         self.settings = settings
         self.inputs = recorded = Inputs(workspace.disk)
-        self.analyses = analyses
-        """Those that were made under this view of the files, by whoever asked first."""
+        self.shelf = shelf
+        """What was worked out under this view of the files, by whoever asked first."""
         self._workspace = workspace
         self._checked = document
         self._path = os.path.abspath(document.path)
@@ -271,7 +267,7 @@ class Project:
 
     def for_file(self, document: Document) -> Project:
         """The view from another file. What it reads counts as read by this one."""
-        other = Project(self._workspace, document, self.settings, self._stand_ins, self.analyses)
+        other = Project(self._workspace, document, self.settings, self._stand_ins, self.shelf)
         self.inputs.rest_on(other.inputs)
         return other
 

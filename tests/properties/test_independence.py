@@ -97,6 +97,7 @@ def test_a_file_gets_the_same_alone_and_after_others(scripts, monkeypatch):
     shared = Workspace()
     assert [own_findings(path, shared) for path in scripts] == alone
     monkeypatch.setattr(shelf, "_ROOM", 2_000)
+    monkeypatch.setattr(shelf, "_BATCH", 500)
     cramped = Workspace()
     assert [own_findings(path, cramped) for path in scripts] == alone
 

@@ -18,6 +18,7 @@ from sb3lint.knowledge.bystanders import is_bystander
 from sb3lint.knowledge.schema import InstalledEnv, SpaceFacts
 from sb3lint.project.declared import three_parts
 from sb3lint.project.packages import Package
+from sb3lint.project.shelf import Answer
 from sb3lint.project.site_packages import SitePackages, package_named
 from sb3lint.sources.document import Document
 
@@ -82,14 +83,16 @@ def _made_by(m: Machine, source: str, packages: Sequence[Package]) -> InstalledE
         return None
     asked.add(source)
     key = (source, *packages, m.versions.gym.version, m.versions.gymnasium.version)
-    if key not in m.project.analyses:
+    assert m.project.packages is not None
+    known = m.project.packages.envs
+    if key not in known:
         document = Document(Path(packages[0].home, "-.py"), source.encode())
         inside = m.for_file(document, SitePackages(m.project, document, packages))
         inside.load(inside.main)
         found = _summary(inside, inside.main.scope.slots.get("env"), packages)
-        m.project.analyses[key] = (found, inside.project.inputs)
+        known[key] = Answer(found, inside.project.inputs)
     summary: InstalledEnv | None
-    summary, read = m.project.analyses[key]
+    summary, read = known[key]
     m.project.inputs.rest_on(read)
     return summary if summary and _runs_there(m, summary.package) else None
 
