@@ -18,6 +18,7 @@ from sb3lint.analysis.domain.core import (
     NONE,
     Bundle,
     Choice,
+    Const,
     Entries,
     Entry,
     Items,
@@ -167,6 +168,10 @@ class Machine(ABC):
     def site(self, node: cst.CSTNode) -> Site:
         return Site(node, self.context)
 
+    def see(self, site: Site, value: Value) -> None:
+        if not self.thorough:
+            self.seen[site.node].append((site, value))
+
     def emit(self, event: Event) -> None:
         self.activity += 1
         event.exposure, event.last_test = self.store.exposure, self.store.last_test
@@ -205,19 +210,23 @@ class Machine(ABC):
         """What a list or dict holds now; any other value as it is."""
         if isinstance(value, Mutable):
             return self.store.live(value.slots["content"])
-        if isinstance(value, Choice) and any(isinstance(v, Mutable) for v, _ in value.options):
-            return transform(value, self.content)
+        if type(value) is Choice:
+            for option, _ in value.options:
+                if isinstance(option, Mutable):
+                    return transform(value, self.content)
         return value
 
     def frozen(self, value: Value, depth: int = 0) -> Value:
         """The value with the lists and dicts in it replaced by their present contents."""
+        if isinstance(value, (Unknown, Const)):
+            return value
         value = self.content(self.store.live(value))
         if depth > _MAX_FREEZE_DEPTH:
             return value
         if isinstance(value, Choice):
             return transform(value, lambda option: self.frozen(option, depth + 1))
         if isinstance(value, Items):
-            items = tuple(self.frozen(item, depth + 1) for item in value.items)
+            items = tuple([self.frozen(item, depth + 1) for item in value.items])
             return Items(value.form, items, value.length, value.origin).counting(value.extent)
         if isinstance(value, Entries):
             return Entries(self._frozen_entries(value.entries, depth + 1), value.open, value.origin)
@@ -232,7 +241,7 @@ class Machine(ABC):
 
     def narrowed(self, arguments: Arguments) -> Arguments:
         """The arguments, less the alternatives that the current path rules out."""
-        for value in list(arguments.values()):
+        for value in arguments.values():
             if isinstance(value, Choice):
                 arguments = arguments.replacing(value, self.store.live(value))
         return arguments

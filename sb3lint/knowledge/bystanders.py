@@ -30,8 +30,9 @@ _WITHOUT_ENVS = frozenset(
         *("typing_extensions", "tyro"),
     }
 )
+_REGISTERING_NONE = _BYSTANDERS | _PATCHING | _WITHOUT_ENVS
 
 
 def registers_no_envs(dotted: str) -> bool:
     """Importing it adds no id to Gymnasium's registry."""
-    return dotted.partition(".")[0] in _BYSTANDERS | _PATCHING | _WITHOUT_ENVS
+    return dotted.partition(".")[0] in _REGISTERING_NONE

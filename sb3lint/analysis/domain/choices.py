@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from sb3lint.analysis.domain.core import (
     EITHER,
@@ -12,6 +13,7 @@ from sb3lint.analysis.domain.core import (
     Items,
     Recipe,
     Unknown,
+    are_unknown,
     number,
     options,
 )
@@ -38,11 +40,18 @@ def contradict(one: Guards, other: Guards) -> bool:
     return False
 
 
+def all_contradict(cases: Iterable[Guards], guards: Guards) -> bool:
+    for case in cases:
+        if not contradict(case, guards):
+            return False
+    return True
+
+
 def _compatible(own: Guards, added: Guards) -> bool:
-    return not contradict(own, added) and not any(
-        condition.cases and all(contradict(case, own) for case in condition.cases[outcome])
-        for condition, outcome in added
-    )
+    for condition, outcome in added:
+        if condition.cases and all_contradict(condition.cases[outcome], own):
+            return False
+    return not contradict(own, added)
 
 
 def choose(candidates: Iterable[Option]) -> Value:
@@ -55,13 +64,16 @@ def choose(candidates: Iterable[Option]) -> Value:
             flat = [(candidate, guards)]
         for value, combined in flat:
             identity = value.kind if isinstance(value, Const) else value
-            add_way(groups.setdefault(identity, (value, []))[1], combined)
-    values = [value for value, _ in groups.values()]
-    if len(values) == 1:
-        return values[0]
-    if all(isinstance(value, Unknown) for value in values):
-        return _either([(value, guards) for value, ways in groups.values() for guards in ways])
+            if group := groups.get(identity):
+                add_way(group[1], combined)
+            else:
+                groups[identity] = (value, [combined])
     found = [(value, guards) for value, ways in groups.values() for guards in ways]
+    if len(groups) == 1:
+        return found[0][0]
+    values, conditions = zip(*found, strict=True)
+    if are_unknown(values):
+        return either(values, conditions)
     if len(found) > MAX_OPTIONS:
         found = _shortened(found)
     return Choice(tuple(found)) if len(found) > 1 else found[0][0]
@@ -81,8 +93,8 @@ def add_way(ways: list[Guards], new: Guards) -> None:
     ways.append(new)
 
 
-def _either(found: Sequence[Option]) -> Unknown:
-    values, guards = zip(*found, strict=True)
+def either(values: tuple[Value, ...], guards: tuple[Guards, ...]) -> Unknown:
+    """One unknown value for all of these."""
     merged = _any_unknown(values)
     merged.recipe = Recipe(EITHER, values, guards=guards)
     return merged
@@ -94,7 +106,7 @@ def coarsened(value: Value) -> Value:
         return value
     values = options(value)
     if all(isinstance(each, Unknown) or number(each) is not None for each in values):
-        return _either(value.options)
+        return either(*zip(*value.options, strict=True))
     lists = [each for each in values if isinstance(each, Items) and each.form == "list"]
     if len(lists) < len(values) or len({each.count for each in lists}) > 1:
         return value
@@ -115,9 +127,12 @@ def _any_unknown(values: Sequence[Value]) -> Unknown:
     unknowns = [value for value in values if isinstance(value, Unknown)]
     if not unknowns:
         return Unknown("has too many possible values")
-    all_arrays = all(isinstance(value, Array) for value in values)
-    merged = (Array if all_arrays else Unknown)(unknowns[0].why, unknowns[0].origin)
-    merged.about = frozenset().union(*(value.about for value in unknowns))
+    first = unknowns[0]
+    all_arrays = first.is_array and all(isinstance(value, Array) for value in values)
+    merged = (Array if all_arrays else Unknown)(first.why, first.origin)
+    for each in unknowns:
+        if each.about:
+            merged.about |= each.about
     return merged
 
 
@@ -174,6 +189,13 @@ def transform(value: Value, change: Callable[[Value], Value]) -> Value:
     if isinstance(value, Choice):
         return choose([(change(option), guards) for option, guards in value.options])
     return change(value)
+
+
+def transform_both(left: Value, right: Value, change: Callable[[Value, Value], Value]) -> Value:
+    """`transform`, for every pair."""
+    if type(left) is not Choice and type(right) is not Choice:
+        return change(left, right)
+    return transform(left, lambda one: transform(right, partial(change, one)))
 
 
 def agreed(values: Sequence[Value], why: str) -> Value:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.program import Condition, Guards, Owner, Site, Value, tick
 from sb3lint.analysis.domain.sizes import Dim
+
+_is_tracked = attrgetter("tracked")
 
 ARRAY = "numpy.ndarray"
 HOLE = "\0"
@@ -57,6 +59,8 @@ class Unknown(Value, Owner):
     """Its items may have been replaced, or added to, since it was computed."""
     may_be: tuple[Mutable, ...] = ()
     """The lists and dicts that it may be, or be a part of."""
+    compared_with: tuple[Any, ...] = ()
+    _condition: Condition | None = None
 
     def __init__(self, why: str = "", origin: Site | None = None) -> None:
         self.why = why
@@ -64,19 +68,16 @@ class Unknown(Value, Owner):
         self.slots = {}
         self.parts: dict[object, Unknown] = {}
 
-    @cached_property
+    @property
     def condition(self) -> Condition:
-        condition = Condition(self.subjects or self.inputs | {self})
-        condition.about = self.about
-        return condition
+        if self._condition is None:
+            self._condition = Condition(self.subjects or self.inputs | {self})
+            self._condition.about = self.about
+        return self._condition
 
     @property
     def is_tested(self) -> bool:
-        return "condition" in vars(self)
-
-    @cached_property
-    def compared_with(self) -> list[Any]:
-        return []
+        return self._condition is not None
 
     def part(self, key: object) -> Unknown:
         """An attribute or item of it: the same one each time."""
@@ -177,7 +178,7 @@ class Items(Value):
         self.items = items
         self.length = length
         self.origin = origin
-        self.tracked = any(item.tracked for item in items)
+        self.tracked = any(map(_is_tracked, items))
 
     @property
     def exact(self) -> bool:
@@ -294,6 +295,13 @@ def options(value: Value | None) -> list[Value]:
     return [] if value is None else [value]
 
 
+def are_unknown(values: Iterable[Value]) -> bool:
+    for value in values:
+        if not isinstance(value, Unknown):
+            return False
+    return True
+
+
 def is_none(value: Value | None) -> bool:
     return isinstance(value, Const) and value.value is None
 
@@ -305,6 +313,11 @@ def is_absent(value: Value | None) -> bool:
 
 def string(value: Value | None) -> str | None:
     return value.value if isinstance(value, Const) and isinstance(value.value, str) else None
+
+
+def is_text(value: Value) -> bool:
+    """A string, whether known or not."""
+    return isinstance(value.value, str) if isinstance(value, Const) else isinstance(value, Text)
 
 
 def integer(value: Value | None) -> int | None:

@@ -132,10 +132,14 @@ class Scope(Owner):
         self.slots = {}
         self.serial = tick()
 
-    def find(self, name: str) -> Value | None:
+    def holder(self, name: str) -> Scope | None:
         scope: Scope | None = self
         while scope is not None and name not in scope.slots:
             scope = scope.parent
+        return scope
+
+    def find(self, name: str) -> Value | None:
+        scope = self.holder(name)
         return scope.slots[name] if scope else None
 
     @cached_property
@@ -301,7 +305,7 @@ class Class(Value):
         return frozenset(name for each in self.mro for name in each.outline.writers)
 
     def find(self, name: str, after: Class | None = None) -> Value | None:
-        start = self.mro.index(after) + 1 if after in self.mro else 0
+        start = self.mro.index(after) + 1 if after and after in self.mro else 0
         for each in self.mro[start:]:
             if name in each.scope.slots:
                 found: Value = each.scope.slots[name]
@@ -446,6 +450,12 @@ class Context(NamedTuple):
     def is_unproved(self) -> bool:
         return self.speculative or Doubt.FALLBACK in self.doubts
 
+    def inside(self, frame: Frame, scope: Scope) -> Context:
+        return Context(frame, scope, *self[2:])
+
+    def under(self, controls: tuple[Condition, ...], *, speculative: bool) -> Context:
+        return Context(*self[:4], controls, speculative, self.doubts)
+
     def doubting(self, doubt: Doubt) -> Context:
         return self._replace(doubts=self.doubts | {doubt})
 
@@ -485,4 +495,4 @@ class Site:
         site: Site | None = self
         while site is not None:
             yield site
-            site = site.frame.caller
+            site = site.context.frame.caller

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Any
 
-from sb3lint.analysis.domain.choices import choose, coarsened, contradict
-from sb3lint.analysis.domain.core import Choice, Const, Entries, Exposure, Unknown
+from sb3lint.analysis.domain.choices import all_contradict, choose, coarsened, contradict, either
+from sb3lint.analysis.domain.core import Choice, Const, Entries, Exposure, Unknown, are_unknown
 from sb3lint.analysis.domain.program import (
     NO_GUARDS,
     Condition,
@@ -29,11 +29,38 @@ _MAX_EXCLUSIVE_CHECK = 6
 
 def _is_doubted_data(value: Choice, kept: list[tuple[Value, Guards]]) -> bool:
     """Of constants or settings, doubt has left nothing known."""
-    if not all(type(each) is Unknown for each, _ in kept):
-        return False
+    for each, _ in kept:
+        if type(each) is not Unknown:
+            return False
     own = [each for each, _ in value.options]
     is_data = all(type(each) in (Const, Entries, Unknown) for each in own)
     return is_data and any(each not in own for each, _ in kept)
+
+
+def _side_by_side(paths: Sequence[Path]) -> dict[Key, list[Any]]:
+    """For each slot that one of the paths changed, what each of them left there."""
+    table: dict[Key, list[Any]] = {}
+    for index, path in enumerate(paths):
+        for slot, value in path.changes.items():
+            row = table.get(slot)
+            if row is None:
+                owner, key = slot
+                if owner.finished:
+                    continue
+                row = table[slot] = [owner.slots.get(key)] * len(paths)
+            row[index] = value
+    return table
+
+
+def _assumed_on(path: Path) -> Guards:
+    facts = path.changes.items()
+    return frozenset(
+        [(c, way) for (_, c), way in facts if type(c) is Condition and way is not None]
+    )
+
+
+def _are_alike(values: list[Any]) -> bool:
+    return not values or values.count(values[0]) == len(values)
 
 
 class Store:
@@ -61,11 +88,10 @@ class Store:
         return Mark(len(self._log), tick())
 
     def undo(self, mark: Mark, *, keep_new_objects: bool = False) -> None:
-        log = self._log
-        newest = mark.serial if keep_new_objects else float("inf")
-        while len(log) > mark.length:
-            owner, key, old = log.pop()
-            if owner.serial > newest:
+        entries = self._log[mark.length :]
+        del self._log[mark.length :]
+        for owner, key, old in reversed(entries):
+            if keep_new_objects and owner.serial > mark.serial:
                 continue
             if old is None:
                 owner.slots.pop(key, None)
@@ -132,22 +158,26 @@ class Store:
                     return False
             elif condition.cases and not any(map(self._allows, condition.cases[outcome])):
                 return False
-        return not any(
-            all(contradict(case, guards) for case in cases) for cases in facts.get(_COMPOUNDS, ())
-        )
+        for cases in facts.get(_COMPOUNDS, ()):
+            if all_contradict(cases, guards):
+                return False
+        return True
 
     def _allows(self, guards: Guards) -> bool:
-        return all(self.facts.get(condition, outcome) == outcome for condition, outcome in guards)
+        for condition, outcome in guards:
+            if self.facts.get(condition, outcome) != outcome:
+                return False
+        return True
 
     def _in_doubt(self, guards: Guards) -> bool:
         """A later test of what chose this option may have ruled it out."""
         facts = self.facts
-        return any(
-            facts.get(subject, 0) > condition.serial
-            for condition, _ in guards
-            if condition not in facts
-            for subject in condition.subjects
-        )
+        for condition, _ in guards:
+            if condition not in facts:
+                for subject in condition.subjects:
+                    if facts.get(subject, 0) > condition.serial:
+                        return True
+        return False
 
     def live(self, value: Value) -> Value:
         """The value, less what the current path rules out or casts doubt on."""
@@ -187,21 +217,17 @@ class Store:
         guards: list[Guards] = []
 
         def chosen(values: Sequence[Value | None]) -> Value:
-            present = [value for value in values if value is not None]
-            if all(isinstance(value, Unknown) for value in present):
-                return choose([(value, NO_GUARDS) for value in present])
+            present = list(filter(None, values))
+            if are_unknown(present):
+                distinct = tuple(dict.fromkeys(present))
+                return either(distinct, (NO_GUARDS,) * len(distinct))
             guards[:] = guards or self._distinguish(paths)
             found = choose([(v, g) for v, g in zip(values, guards, strict=True) if v is not None])
             return coarsened(found) if self.is_coarse else found
 
-        for slot in dict.fromkeys(slot for path in paths for slot in path.changes):
-            owner, key = slot
-            if owner.finished:
-                continue
-            before = owner.slots.get(key)
-            values = [path.changes.get(slot, before) for path in paths]
+        for (owner, key), values in _side_by_side(paths).items():
             if owner is self._facts:
-                if all(value == values[0] for value in values):
+                if _are_alike(values):
                     self.set(owner, key, values[0])
                 elif key == _EXPOSURE:
                     always, sometimes = zip(*(each or _UNEXPOSED for each in values), strict=True)
@@ -210,28 +236,21 @@ class Store:
                 continue
             if None in values and owner.serial < paths[0].since:
                 values = [value or owner.inherited(key) for value in values]
-            present = [value for value in values if value is not None]
-            if all(value is present[0] for value in present):
+            present = list(filter(None, values))
+            if _are_alike(present):
                 self.set(owner, key, present[0] if present else None)
             else:
                 self.set(owner, key, chosen(values))
         results = [path.value for path in paths]
-        return results[0] if all(each is results[0] for each in results) else chosen(results)
+        return results[0] if _are_alike(results) else chosen(results)
 
     def _distinguish(self, paths: Sequence[Path]) -> list[Guards]:
         """For each path, conditions that hold on it and on no other."""
-        found: list[Guards] = [
-            frozenset(
-                (key, outcome)
-                for (_, key), outcome in path.changes.items()
-                if type(key) is Condition and outcome is not None
-            )
-            for path in paths
-        ]
+        found = list(map(_assumed_on, paths))
         common = frozenset.intersection(*found)
         found = [guards - common for guards in found]
         few = len(paths) <= _MAX_EXCLUSIVE_CHECK
-        if few and all(contradict(one, other) for one, other in combinations(found, 2)):
+        if few and all(starmap(contradict, combinations(found, 2))):
             return found
         conditions = {condition for condition, _ in NO_GUARDS.union(*found)}
         selector = Condition(frozenset(s for each in conditions for s in each.subjects))

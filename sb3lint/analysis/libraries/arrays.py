@@ -35,6 +35,7 @@ from sb3lint.analysis.values import (
 _CONVERSIONS = frozenset({"array", "asarray", "ascontiguousarray", "copy", "float32"})
 _TENSORS = frozenset({"FloatTensor", "Tensor", "as_tensor", "from_numpy", "tensor"})
 _RESHAPING = frozenset({"clip", "expand_dims", "ravel", "reshape", "squeeze", "transpose"})
+_OF_ONE_ARRAY = _CONVERSIONS | _TENSORS | _RESHAPING
 _JOINING = frozenset({"concatenate", "vstack"})
 _MAKING = frozenset(
     {"append", "empty", "eye", "full", "hstack", "nan_to_num", "ones", "stack", "zeros_like"}
@@ -90,7 +91,7 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
     if module not in ("numpy", "torch"):
         return None
     first = m.frozen(arguments.first() or Unknown())
-    if name in _CONVERSIONS | _TENSORS | _RESHAPING:
+    if name in _OF_ONE_ARRAY:
         m.use(first, "array", site)
         return transform(first, lambda value: _converted(name, value, arguments, site))
     if name in _REDUCING:
@@ -109,7 +110,7 @@ def function(m: Machine, dotted: str, arguments: Arguments, site: Site) -> Value
     for value in arguments.values():
         m.use(value, "other", site)
     result = havoc.opaque_result(arguments, "is computed at run time", site)
-    return Array() if name in _MAKING | _JOINING and not result.about else result
+    return Array() if (name in _MAKING or name in _JOINING) and not result.about else result
 
 
 def _random(m: Machine, module: str | None, name: str, site: Site) -> Value:

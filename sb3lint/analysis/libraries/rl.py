@@ -99,7 +99,7 @@ class Reinforcement(Library):
             return on_platform(site) if name == "metadata" else None
         if isinstance(owner, Instance):
             return members.read(self._m, owner, name, site) if owner.tracked else None
-        if isinstance(owner, External | Class | Function | Partial):
+        if isinstance(owner, (External, Class, Function, Partial)):
             members.note_factory_use(self._m, owner, name, site)
         elif owner.tracked or isinstance(owner, Space | Locals | NoEnv):
             return results.attribute(self._m, owner, name, site)
@@ -247,7 +247,7 @@ class Reinforcement(Library):
         results.store_item(self._m, owner, key, site)
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, Step | Evaluate):
+        if isinstance(event, (Step, Evaluate)):
             callbacks.note_interruption(self._m, event)
 
     def on_assume(self, guards: Guards) -> None:

@@ -19,19 +19,23 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     site = m.site(target)
     if m.watched and target in m.watched:
         m.watched[target].append(value)
-    if isinstance(target, cst.Name):
+    if type(target) is cst.Name:
         names.bind(m, target.value, value, site)
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         attributes.write(m, m.evaluate(target.value), target.attr.value, value, site)
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         owner = m.evaluate(target.value)
         containers.store_item(m, owner, containers.key_of(m, target), value, site)
-    elif isinstance(target, cst.Tuple | cst.List):
-        m.seen[target].append((site, value))
-        parts = m.each(m.content(value), lambda one: _unpack(m, target.elements, one, site))
-        for index, element in enumerate(target.elements):
-            if m.alive:
-                assign(m, element.value, _part(m, parts, index))
+    elif type(target) is cst.Tuple or type(target) is cst.List:
+        _assign_parts(m, target.elements, value, site)
+
+
+def _assign_parts(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: Site) -> None:
+    m.see(site, value)
+    parts = m.each(m.content(value), lambda one: _unpack(m, targets, one, site))
+    for index, target in enumerate(targets):
+        if m.alive:
+            assign(m, target.value, _part(m, parts, index))
 
 
 def _part(m: Machine, parts: Value, index: int) -> Value:
@@ -44,7 +48,7 @@ def _part(m: Machine, parts: Value, index: int) -> Value:
 def _unpack(m: Machine, targets: Sequence[cst.BaseElement], value: Value, site: Site) -> Items:
     """One value for each target."""
     count = len(targets)
-    star = next((i for i, t in enumerate(targets) if isinstance(t, cst.StarredElement)), None)
+    star = next((i for i, t in enumerate(targets) if type(t) is cst.StarredElement), None)
     parts: Sequence[Value] | None = None
     if isinstance(value, Items):
         parts = value.items if value.exact else None
@@ -104,9 +108,9 @@ def delete(m: Machine, target: cst.BaseExpression) -> None:
     if isinstance(target, cst.Tuple | cst.List):
         for element in target.elements:
             delete(m, element.value)
-    elif isinstance(target, cst.Name):
+    elif type(target) is cst.Name:
         names.bind(m, target.value, Unknown("was deleted", m.site(target)), m.site(target))
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         for owner in options(m.evaluate(target.value)):
             if isinstance(owner, Mutable):
                 containers.remove_key(m, owner, containers.key_of(m, target))

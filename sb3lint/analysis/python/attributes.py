@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 
-from sb3lint.analysis import syntax
+import libcst as cst
+
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Arguments, Instance, Method, Super
 from sb3lint.analysis.domain.core import (
@@ -16,6 +17,7 @@ from sb3lint.analysis.domain.core import (
     Record,
     Text,
     Unknown,
+    is_text,
     options,
     string,
 )
@@ -28,17 +30,24 @@ _MAX_PARENTS = 8
 
 def _is_from_a_local(site: Site) -> bool:
     """Then another call may bring an env to the place where this one has a module."""
-    root = (syntax.dotted(site.node) or "").partition(".")[0]
-    return site.frame.function is not None and root in site.context.scope.slots
+    root = site.node
+    while type(root) is cst.Attribute:
+        root = root.value
+    is_local = type(root) is cst.Name and root.value in site.context.scope.slots
+    return is_local and site.frame.function is not None
 
 
 def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
-    if not isinstance(owner, External | Module) or _is_from_a_local(site):
-        m.seen[site.node].append((site, owner))
+    if not isinstance(owner, (External, Module)) or _is_from_a_local(site):
+        m.see(site, owner)
     if name in ("__dict__", "__setattr__"):
         havoc.open_up(m, owner, site)
-    if type(owner) is not Choice:
-        return _read(m, owner, name, site)
+    if type(owner) is Choice:
+        return _read_each(m, owner, name, site)
+    return _read(m, owner, name, site)
+
+
+def _read_each(m: Machine, owner: Choice, name: str, site: Site) -> Value:
     # An error that a handler catches ends the path of that alternative alone.
     over = m.each if owner.tracked and site.context.handlers else transform
     is_mixed = owner.tracked and len({each.kind for each in options(owner)}) > 1
@@ -56,12 +65,12 @@ def read(m: Machine, owner: Value, name: str, site: Site) -> Value:
 def _read(m: Machine, owner: Value, name: str, site: Site) -> Value:
     if (known := m.libraries.attribute(owner, name, site)) is not None:
         return known
-    if isinstance(owner, Text) or string(owner) is not None:
+    if isinstance(owner, Instance):
+        return classes.attribute(m, owner, name, site)
+    if is_text(owner):
         return _of_text(owner, name, site)
     if isinstance(owner, Unknown):
         return m.get(owner, name) or owner.part(name)
-    if isinstance(owner, Instance):
-        return classes.attribute(m, owner, name, site)
     if isinstance(owner, External):
         if owner.symbol is not None:
             return Method(owner, name) if name != "__name__" else Const(owner.symbol.name)
@@ -87,8 +96,8 @@ def _of_text(owner: Value, name: str, site: Site) -> Value:
 
 
 def write(m: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
-    if not isinstance(owner, External | Module) or _is_from_a_local(site):
-        m.seen[site.node].append((site, owner))
+    if not isinstance(owner, (External, Module)) or _is_from_a_local(site):
+        m.see(site, owner)
 
     def write_to(target: Value) -> Value:
         _write(m, target, name, m.store.live(value), site)

@@ -22,13 +22,15 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import classes, containers, functions, havoc, recipes, standard
 from sb3lint.knowledge.bystanders import is_bystander
 
+_Given = tuple[cst.Arg, Value, Site]
+
 
 def call_expression(m: Machine, node: cst.Call) -> Value:
     callee = m.evaluate(node.func)
-    given: list[tuple[cst.Arg, Value, Site]] = []
+    given: list[_Given] = []
     for argument in node.args:
         value, site = m.evaluate(argument.value), m.site(argument)
-        m.seen[argument].append((site, value))
+        m.see(site, value)
         if argument.star == "**":
             m.use(value, "mapping", site)
         elif argument.star == "*":
@@ -37,26 +39,30 @@ def call_expression(m: Machine, node: cst.Call) -> Value:
     if not m.alive:
         return Unknown()
     site = m.site(node)
-    spread = (v for each, v, _ in given if each.star == "**" and isinstance(v, Choice))
-    if m.configuration.is_applied and (varied := next(spread, None)):
-        # Settings often choose the keywords and the callee together.
-        result = m.each(
-            varied,
-            lambda one: call(
-                m,
-                m.store.live(callee),
-                m.narrowed(_gathered((a, one if v is varied else v, at) for a, v, at in given)),
-                site,
-            ),
-        )
+    if m.configuration.is_applied:
+        result = _call_with_settings(m, callee, given, site)
     else:
         result = call(m, callee, _gathered(given), site)
-    m.seen[node].append((site, result))
+    m.see(site, result)
     return result
 
 
-def _gathered(given: Iterable[tuple[cst.Arg, Value, Site]]) -> Arguments:
-    arguments = Arguments()
+def _call_with_settings(m: Machine, callee: Value, given: list[_Given], site: Site) -> Value:
+    """They often choose the keywords and the callee together."""
+    varied = next((v for each, v, _ in given if each.star == "**" and isinstance(v, Choice)), None)
+    if varied is None:
+        return call(m, callee, _gathered(given), site)
+
+    def with_one(option: Value) -> Value:
+        live = m.store.live(callee)
+        chosen = _gathered((a, option if v is varied else v, at) for a, v, at in given)
+        return call(m, live, m.narrowed(chosen), site)
+
+    return m.each(varied, with_one)
+
+
+def _gathered(given: Iterable[_Given]) -> Arguments:
+    arguments = Arguments([], {})
     for argument, value, site in given:
         if argument.star == "*" and isinstance(value, Items):
             arguments.open |= not value.exact

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -42,15 +42,20 @@ class Test:
     site: Site
     ways: dict[bool, Guards]
     """The outcomes that are possible, and what each implies."""
-    conditions: tuple[Condition, ...]
-    unknowns: list[Unknown]
     value: Value
+    unknowns: Sequence[Unknown] = ()
+    conditions: tuple[Condition, ...] = ()
+    controls: tuple[Condition, ...] = ()
+    """The conditions, but for whether the file is run as a script."""
 
     @property
     def is_on_platform(self) -> bool:
         """It rests on a version or the like, maybe through a flag that was set earlier."""
-        abouts = [each.about for each in self.unknowns] + [each.about for each in self.conditions]
-        return any(PLATFORM in about for about in abouts)
+        tested: tuple[Unknown | Condition, ...] = (*self.unknowns, *self.conditions)
+        for each in tested:
+            if PLATFORM in each.about:
+                return True
+        return False
 
     def enter(self, m: Machine, outcome: bool) -> None:
         """Go on along the path where the test came out this way."""
@@ -65,14 +70,11 @@ class Test:
                     subject.lose_track()
                 elif subject.tracked and not subject.survives_tests:
                     m.store.note_test_of([subject])
-        controls = m.context.controls + tuple(
-            c for c in self.conditions if c is not m.is_main.condition
-        )
-        m.context = m.context._replace(controls=controls, speculative=speculative)
+        m.context = m.context.under(m.context.controls + self.controls, speculative=speculative)
         m.libraries.on_test(self.conditions, self.site)
 
     def note_if_unread(self, m: Machine) -> None:
-        if any(each is not m.is_main.condition and not _varies(each) for each in self.conditions):
+        if not all(map(_varies, self.controls)):
             m.store.note_unread_test()
 
     def choose(self, m: Machine, arm: Callable[[bool], Value]) -> Value:
@@ -92,7 +94,7 @@ class Test:
         on_platform = self.is_on_platform
         mark = m.store.mark()
         exits = len(m.context.frame.exits)
-        result = m.branch(partial(run, outcome) for outcome in self.ways)
+        result = m.branch([partial(run, outcome) for outcome in self.ways])
         if on_platform and len(m.context.frame.exits) > exits:
             # One arm returned, so the rest of the function is the other arm.
             m.context = m.context._replace(speculative=True)
@@ -101,8 +103,10 @@ class Test:
 
 def _varies(condition: Condition) -> bool:
     """It changes while the program runs, so it is no setting that another could go with."""
-    values = (*condition.subjects, *condition.about)
-    return condition.turn is not None or any(isinstance(v, Count) or v.is_transient for v in values)
+    for value in (*condition.subjects, *condition.about):
+        if isinstance(value, Count) or value.is_transient:
+            return True
+    return condition.turn is not None
 
 
 def _forget_since(m: Machine, mark: Mark) -> None:
@@ -125,27 +129,26 @@ def test_of(m: Machine, value: Value, site: Site, start: int | None = None) -> T
     value = m.content(value)
     if type(value) is Const and not value.doubts:
         m.pruned += 1
-        return Test(site, {bool(value.value): NO_GUARDS}, (), [], value)
+        return Test(site, {bool(value.value): NO_GUARDS}, value)
     for option, guards in value.options if isinstance(value, Choice) else ((value, NO_GUARDS),):
         for outcome, own in _outcomes(m, option):
-            if not contradict(guards, own) and m.store.possible(guards | own):
-                add_way(cases[outcome], guards | own)
+            if not contradict(guards, own) and m.store.possible(both := guards | own):
+                add_way(cases[outcome], both)
     if not (cases[True] and cases[False]):
         m.pruned += 1
-        return Test(site, {bool(cases[True]): NO_GUARDS}, (), [], value)
+        return Test(site, {bool(cases[True]): NO_GUARDS}, value)
     conditions = {c for ways in cases.values() for way in ways for c, _ in way}
-    conditions.update(
-        inner
-        for compound in list(conditions)
-        for way in (compound.cases or {}).get(True, ())
-        for inner, _ in way
-    )
-    atoms = tuple(c for c in conditions if not c.cases and c not in m.store.facts)
+    for compound in list(conditions):
+        if compound.cases:
+            conditions.update(inner for way in compound.cases[True] for inner, _ in way)
+    atoms = tuple([c for c in conditions if not c.cases and c not in m.store.facts])
     for condition in atoms:
         if condition.turn:
             condition.turn.tested = True
-    ways = {outcome: _implied(m, cases, outcome) for outcome in (True, False)}
-    return Test(site, ways, atoms, m.tested[start:], value)
+    ways = {True: _implied(m, cases, True), False: _implied(m, cases, False)}
+    is_main = m.is_main.condition
+    controls = tuple(c for c in atoms if c is not is_main) if is_main in atoms else atoms
+    return Test(site, ways, value, m.tested[start:], atoms, controls)
 
 
 def _implied(m: Machine, cases: dict[bool, list[Guards]], outcome: bool) -> Guards:
@@ -171,10 +174,13 @@ def _outcomes(m: Machine, value: Value) -> Iterable[tuple[bool, Guards]]:
         return [(known, NO_GUARDS)]
     unknown = value if isinstance(value, Unknown) else Unknown()
     m.tested.append(unknown)
-    return [(outcome, frozenset({(unknown.condition, outcome)})) for outcome in (True, False)]
+    condition = unknown.condition
+    return (True, frozenset({(condition, True)})), (False, frozenset({(condition, False)}))
 
 
 def _truth(value: Value) -> bool | None:
+    if type(value) is Unknown:
+        return None
     if isinstance(value, Const):
         return None if value.doubts else bool(value.value)
     if isinstance(value, Count):
@@ -207,7 +213,7 @@ def as_boolean(m: Machine, value: Value, site: Site, *, negated: bool = False) -
 
 
 def boolean_operation(m: Machine, node: cst.BooleanOperation) -> Value:
-    either = isinstance(node.operator, cst.Or)
+    either = type(node.operator) is cst.Or
     start = len(m.tested)
     left = m.evaluate(node.left)
     site = m.site(node.left)
@@ -241,9 +247,11 @@ def short_circuit(
 def computed_from(operands: Iterable[Value], why: str = "is computed at run time") -> Unknown:
     """An unknown whose truth says something about its operands."""
     result = Unknown(why)
-    unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
-    result.subjects = frozenset(
-        s for each in unknowns for s in each.subjects or (each, *each.inputs)
-    )
-    result.about = frozenset(subject for each in unknowns for subject in each.about)
+    subjects: set[Value] = set()
+    for each in operands:
+        if isinstance(each, Unknown):
+            subjects.update(each.subjects or (each, *each.inputs))
+            if each.about:
+                result.about |= each.about
+    result.subjects = frozenset(subjects)
     return result

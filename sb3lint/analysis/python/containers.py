@@ -9,7 +9,7 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.domain.choices import agreed, any_of, transform
+from sb3lint.analysis.domain.choices import agreed, any_of, transform, transform_both
 from sb3lint.analysis.domain.code import Arguments, Instance, Method
 from sb3lint.analysis.domain.core import (
     NONE,
@@ -38,11 +38,11 @@ _GROWTH = {"pop": -1, "remove": -1, "reverse": 0, "sort": 0}
 
 def display(m: Machine, node: cst.Tuple | cst.List | cst.Set) -> Value:
     items: list[Value] = []
-    exact = not isinstance(node, cst.Set)
+    exact = type(node) is not cst.Set
     spare: Dim | None = 0
     for element in node.elements:
         value = m.evaluate(element.value)
-        if isinstance(element, cst.StarredElement):
+        if type(element) is cst.StarredElement:
             spread = elements(m, value, m.site(element))
             items.extend(spread.items)
             exact &= spread.exact
@@ -147,13 +147,13 @@ def _sample(items: Items) -> Value:
 def _one_of(m: Machine, values: Sequence[Value], key: Value) -> Value:
     """What a container gives for a key that is not known."""
     values = [m.store.live(value) for value in values]
-    if values and all(isinstance(value, External | Class) for value in values):
+    if values and all(isinstance(value, (External, Class)) for value in values):
         return m.libraries.common_class(values) or any_of(values, frozenset({key}))
     if values and all(value.tracked for value in values):
         return agreed(values, "is one of several things in a container")
     if len(values) == 1 and not isinstance(values[0], Const | Mutable | Unknown):
         return values[0]
-    m.unfollowed.update(each.node for each in values if isinstance(each, Function | Class))
+    m.unfollowed.update(each.node for each in values if isinstance(each, (Function, Class)))
     found = Unknown("comes from a container, by a key that is not known")
     found.may_be = tuple(each for each in values if isinstance(each, Mutable))
     return recipes.one_of(m, found, values, None) if m.thorough and values else found
@@ -176,15 +176,15 @@ def key_of(m: Machine, node: cst.Subscript) -> Value:
         elif isinstance(part, cst.Slice):
             bounds = (part.lower, part.upper, part.step)
             parts.append(Items(SLICE, tuple(m.evaluate(b) if b else NONE for b in bounds), 3))
-    several = len(parts) > 1 or isinstance(node.slice[0].comma, cst.Comma)
+    several = len(parts) > 1 or type(node.slice[0].comma) is cst.Comma
     return Items("tuple", tuple(parts), len(parts)) if several else parts[0]
 
 
 def item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
     """`owner[key]`."""
     if string(key) is not None:
-        m.seen[site.node].append((site, owner))
-    return transform(m.content(owner), lambda one: transform(key, lambda k: _item(m, one, k, site)))
+        m.see(site, owner)
+    return transform_both(m.content(owner), key, lambda one, k: _item(m, one, k, site))
 
 
 def _item(m: Machine, owner: Value, key: Value, site: Site) -> Value:
@@ -252,7 +252,7 @@ def _index(m: Machine, owner: Items, key: Value, site: Site) -> Value:
 def store_item(m: Machine, owner: Value, key: Value, value: Value, site: Site) -> None:
     """`owner[key] = value`."""
     if string(key) is not None:
-        m.seen[site.node].append((site, owner))
+        m.see(site, owner)
 
     def changed(content: Value) -> Value:
         if isinstance(content, Entries):

@@ -28,7 +28,7 @@ def _name(m: Machine, node: cst.Name) -> Value:
     value: Value | None = m.context.scope.slots.get(node.value)
     if isinstance(value, Unknown) and not value.is_overflow:
         return value
-    return names.KEYWORDS.get(node.value) or names.read(m, node.value, m.site(node))
+    return names.read(m, node.value, node)
 
 
 def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
@@ -64,7 +64,7 @@ def _concatenation(m: Machine, node: cst.ConcatenatedString) -> Value:
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     pieces: list[Value] = []
     for part in node.parts:
-        if isinstance(part, cst.FormattedStringExpression):
+        if type(part) is cst.FormattedStringExpression:
             value = m.evaluate(part.expression)
             m.show([value], m.site(part))
             pieces.append(Unknown() if part.format_spec or part.conversion else value)

@@ -144,7 +144,7 @@ def run(
     module = function.origin.frame.module
     frame = Frame(module, m.store.mark(), function, site, receiver, site.frame.depth + 1)
     scope = Scope(function.closure)
-    m.context = outer._replace(frame=frame, scope=scope)
+    m.context = outer.inside(frame, scope)
     given = [receiver] if receiver is not None else []
     scope.slots.update(_parameters(m, function, given, arguments, site))
     if receiver is None and function.owner is not None and function.binding == "method":
@@ -178,7 +178,7 @@ def _as_annotated(m: Machine, function: Function, result: Value, frame: Frame) -
     if not isinstance(node, cst.FunctionDef) or node.returns is None or not m.alive:
         return result
     outer = m.context
-    m.context = outer._replace(frame=frame, scope=function.closure)
+    m.context = outer.inside(frame, function.closure)
     result = m.refine(result, node.returns, m.site(node.returns.annotation))
     m.context = outer
     return result

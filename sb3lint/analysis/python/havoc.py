@@ -24,7 +24,7 @@ from sb3lint.analysis.domain.core import (
     options,
 )
 from sb3lint.analysis.domain.events import Draw, Escape
-from sb3lint.analysis.domain.program import Class, Function, Module, Scope, Site, Value
+from sb3lint.analysis.domain.program import Class, Function, Module, Site, Value
 from sb3lint.analysis.machine import Machine
 from sb3lint.doubts import Doubt
 from sb3lint.knowledge.bystanders import is_bystander
@@ -53,7 +53,8 @@ class _Reach:
         for option in options(value):
             if isinstance(option, Unknown):
                 option.is_written = True
-            if isinstance(option, Const | Unknown) or (option, may_change) in self._seen:
+                continue
+            if isinstance(option, Const) or (option, may_change) in self._seen:
                 continue
             self._seen.add((option, may_change))
             if isinstance(option, Formula):
@@ -197,17 +198,18 @@ def opaque_result(
 ) -> Unknown:
     """The result of a call that is not followed. A test of it may be a test of its arguments."""
     result = Unknown(why, site)
-    about = set(callee.about if isinstance(callee, Unknown) else ())
+    if isinstance(callee, Unknown):
+        result.about = callee.about
+        if type(callee.whole) is Unknown:
+            result.inputs = frozenset({callee.whole})
     for value in arguments.values():
+        if type(value) is Unknown:
+            result.inputs |= {value}
         for option in options(value):
-            if isinstance(option, Unknown):
-                about |= option.about
-            elif isinstance(option, Instance | Bundle | Formula) and option.tracked:
-                about.add(option)
-    given = (*arguments.values(), callee.whole if isinstance(callee, Unknown) else None)
-    result.inputs = frozenset(each for each in given if type(each) is Unknown)
-    if about:
-        result.about = frozenset(about)
+            if isinstance(option, Unknown) and option.about:
+                result.about |= option.about
+            elif option.tracked and isinstance(option, Instance | Bundle | Formula):
+                result.about |= {option}
     return result
 
 
@@ -296,10 +298,7 @@ def _forget_outer_variables(m: Machine, function: Function) -> None:
     """Those that it declares `global` or `nonlocal`, and assigns."""
     used = syntax.names(function.origin.document, function.node)
     for name in used.declared & used.bound:
-        scope: Scope | None = function.closure
-        while scope is not None and name not in scope.slots:
-            scope = scope.parent
-        if scope is not None:
+        if scope := function.closure.holder(name):
             m.store.set(scope, name, Unknown(_NOT_FOLLOWED))
 
 

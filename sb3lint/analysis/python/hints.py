@@ -57,7 +57,7 @@ def _instance(m: Machine, name: str, site: Site) -> Instance | None:
     first, *rest = name.split(".")
     with m.aside(speculative=True):
         quiet = m.site(site.node)
-        cls = names.read(m, first, quiet)
+        cls = names.read(m, first, site.node)
         for part in rest:
             cls = m.attribute(cls, part, quiet)
     found: Instance | None = None

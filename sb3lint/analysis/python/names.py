@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import builtins
 
+import libcst as cst
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.code import Imported, Instance
@@ -24,52 +26,50 @@ from sb3lint.analysis.domain.program import Class, External, Function, Module, S
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import imports
 
-KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
-_AS_THEY_ARE = frozenset({Class, External, Function, Instance, Module})
+_KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
+_AS_THEY_ARE = frozenset({Class, External, Function, Instance, Module, Unknown})
 _BUILTINS = {
     name: External(f"builtins.{name}", None) for name in (*dir(builtins), "exit", "quit", "display")
 }
 
 
-def read(m: Machine, name: str, site: Site) -> Value:
-    scope: Scope | None = site.context.scope
-    while scope is not None:
-        value: Value | None = scope.slots.get(name)
-        if value is not None:
-            break
-        scope = scope.parent
-    else:
-        return _unbound(m, name, site)
+def read(m: Machine, name: str, node: cst.CSTNode) -> Value:
+    scope = m.context.scope.holder(name)
+    if scope is None:
+        return _KEYWORDS.get(name) or _unbound(m, name, node)
+    value: Value = scope.slots[name]
+    if value.is_overflow:
+        m.hit_bound(m.site(node), f"`{name}` has too many possible values")
     if type(value) in _AS_THEY_ARE:
         return value
-    if value.is_overflow:
-        m.hit_bound(site, f"`{name}` has too many possible values")
-    if isinstance(value, Imported | Choice):
+    if isinstance(value, (Imported, Choice)):
         value = transform(m.store.live(value), lambda option: imports.resolve(m, option))
     elif value.tracked:
         value = m.store.live(value)
-    if isinstance(value, Const | Choice | Mutable) or value.tracked:
-        value = _unless_changed_unseen(m, scope, name, value, site)
+    if value.tracked or isinstance(value, (Const, Choice, Mutable)):
+        value = _unless_changed_unseen(m, scope, name, value, node)
         if value.tracked:
-            m.libraries.on_read(value, site)
+            m.libraries.on_read(value, m.site(node))
     return value
 
 
-def _unless_changed_unseen(m: Machine, scope: Scope, name: str, value: Value, site: Site) -> Value:
+def _unless_changed_unseen(
+    m: Machine, scope: Scope, name: str, value: Value, node: cst.CSTNode
+) -> Value:
     """A variable that other functions can reach may not hold what this path left in it."""
     if scope.serial < m.detached and (
         len(scope.history.get(name, ())) > 1 or value.is_transient or isinstance(value, Bundle)
     ):
-        m.show([value], site)
+        m.show([value], m.site(node))
         return Unknown(f"`{name}` holds different things while the program runs", value.origin)
-    if scope.serial < m.detached and (other := m.libraries.outer_variable(value, site)):
+    if scope.serial < m.detached and (other := m.libraries.outer_variable(value, m.site(node))):
         return other
     if m.masked and any(_age(option) < m.masked for option in options(value) if option.tracked):
         m.masked_reads += 1
         return Unknown("was made for the other setting of a switch", value.origin)
     if isinstance(value, Const) and (scope.parent is None or scope.captured):
         keyword = "global" if scope.parent is None else "nonlocal"
-        if name in syntax.declared(site.document, keyword):
+        if name in syntax.declared(m.context.frame.module.source, keyword):
             return Unknown(f"`{name}` is changed by a function", value.origin)
     return value
 
@@ -78,7 +78,8 @@ def _age(value: Value) -> int:
     return 0 if isinstance(value, Items | Entries) else value.age
 
 
-def _unbound(m: Machine, name: str, site: Site) -> Value:
+def _unbound(m: Machine, name: str, node: cst.CSTNode) -> Value:
+    site = m.site(node)
     module = site.frame.module
     if name == "__name__":
         return m.module_name if module is m.main else Const(module.path.stem)
@@ -112,7 +113,7 @@ def declare(m: Machine, name: str, *, is_global: bool) -> None:
     """`global name` or `nonlocal name`."""
     scope = m.context.scope
     home = m.context.frame.module.scope if is_global else scope.parent
-    while not is_global and home is not None and name not in home.slots:
-        home = home.parent
+    if home is not None and not is_global:
+        home = home.holder(name)
     if home is not None:
         scope.redirects = {**scope.redirects, name: home}

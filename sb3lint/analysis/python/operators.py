@@ -10,7 +10,7 @@ from typing import Any
 
 import libcst as cst
 
-from sb3lint.analysis.domain.choices import transform
+from sb3lint.analysis.domain.choices import transform, transform_both
 from sb3lint.analysis.domain.code import Instance
 from sb3lint.analysis.domain.core import (
     FALSE,
@@ -31,6 +31,7 @@ from sb3lint.analysis.domain.core import (
     Unknown,
     integer,
     is_none,
+    is_text,
     number,
     pattern,
     string,
@@ -110,9 +111,9 @@ def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Val
         folded = _fold(name, number(left), number(right), site)
         folded.doubts = left.doubts | right.doubts
         return folded
-    if isinstance(left, Items | Entries) or isinstance(right, Items):
+    if isinstance(left, (Items, Entries)) or isinstance(right, Items):
         return _containers(name, left, right, site)
-    if any(isinstance(side, Text) or string(side) is not None for side in (left, right)):
+    if is_text(left) or is_text(right):
         separator = {"Add": "", "Divide": "/"}.get(name)
         if separator is None:
             return Text(HOLE, site)
@@ -131,7 +132,9 @@ def _binary(m: Machine, name: str, left: Value, right: Value, site: Site) -> Val
         counter = Count(-math.inf)
         counter.subjects, counter.about = result.subjects, result.about
         return counter
-    result.about |= {side for side in (left, right) if isinstance(side, Formula)}
+    for side in (left, right):
+        if isinstance(side, Formula):
+            result.about |= {side}
     return result
 
 
@@ -173,7 +176,7 @@ def _containers(name: str, left: Value, right: Value, site: Site) -> Value:
 
 def unary(m: Machine, node: cst.UnaryOperation) -> Value:
     value = m.evaluate(node.expression)
-    if isinstance(node.operator, cst.Not):
+    if type(node.operator) is cst.Not:
         return conditions.as_boolean(m, value, m.site(node.expression), negated=True)
 
     name, site = type(node.operator).__name__, m.site(node)
@@ -190,15 +193,14 @@ def unary(m: Machine, node: cst.UnaryOperation) -> Value:
 
 
 def comparison(m: Machine, node: cst.Comparison) -> Value:
-    operands = [m.evaluate(node.left), *(m.evaluate(c.comparator) for c in node.comparisons)]
-    if len(operands) > 2:
-        return conditions.computed_from(operands)
-    name = type(node.comparisons[0].operator).__name__
-    if name in ("In", "NotIn") and _is_own_attribute(
-        m, operands[0], node.comparisons[0].comparator
-    ):
+    first, *more = node.comparisons
+    left, right = m.evaluate(node.left), m.evaluate(first.comparator)
+    if more:
+        return conditions.computed_from([left, right, *(m.evaluate(c.comparator) for c in more)])
+    name = type(first.operator).__name__
+    if name in ("In", "NotIn") and _is_own_attribute(m, left, first.comparator):
         return truth_value(name == "In")
-    return compare(m, name, *operands, site=m.site(node))
+    return compare(m, name, left, right, m.site(node))
 
 
 def _is_own_attribute(m: Machine, key: Value, container: cst.BaseExpression) -> bool:
@@ -210,13 +212,11 @@ def _is_own_attribute(m: Machine, key: Value, container: cst.BaseExpression) -> 
     return False
 
 
-def compare(m: Machine, name: str, *operands: Value, site: Site) -> Value:
-    left, right = map(m.content, operands)
+def compare(m: Machine, name: str, left: Value, right: Value, site: Site) -> Value:
+    left, right = m.content(left), m.content(right)
     positive = _NEGATIONS.get(name, name)
-    result = transform(
-        left, lambda one: transform(right, lambda other: _compare(m, positive, one, other, site))
-    )
-    is_computed = m.thorough and any(getattr(each, "recipe", None) for each in (left, right))
+    result = transform_both(left, right, lambda one, other: _compare(m, positive, one, other, site))
+    is_computed = m.thorough and (getattr(left, "recipe", None) or getattr(right, "recipe", None))
     if is_computed and type(result) is Unknown and positive not in ("In", "Is"):
         # NumPy answers with an array of flags, or with a flag of its own type.
         answer = result if name == positive else conditions.computed_from([result])
@@ -242,7 +242,7 @@ def _compare(m: Machine, name: str, left: Value, right: Value, site: Site) -> Va
 
 
 def _decide(name: str, left: Value, right: Value) -> bool | None:
-    if any(isinstance(side, Const) and side.doubts for side in (left, right)):
+    if (isinstance(left, Const) and left.doubts) or (isinstance(right, Const) and right.doubts):
         return None
     if isinstance(left, Const) and isinstance(right, Const):
         with suppress(TypeError):
@@ -309,18 +309,22 @@ def undecided(name: str, left: Value, right: Value) -> Unknown:
     key = (name, _identity(right))
     if isinstance(left, Unknown) and name in ("Equal", "Is", "In"):
         compared = right.items if isinstance(right, Items) else (right,)
-        left.compared_with.extend(each.value for each in compared if isinstance(each, Const))
+        left.compared_with += tuple([each.value for each in compared if isinstance(each, Const)])
     if isinstance(left, Unknown) and key in left.parts:
         return left.parts[key]
     inside = left.items if isinstance(left, Items) else ()
     result = conditions.computed_from((left, right, *inside))
-    if name in ("LessThan", "GreaterThan") and not getattr(left, "tells_kind", False):
+    if (
+        result.about
+        and name in ("LessThan", "GreaterThan")
+        and not getattr(left, "tells_kind", False)
+    ):
         # A score that was computed from an object says nothing about what kind of object it is.
         result.about = frozenset(s for s in result.about if not isinstance(s, Instance))
     if name == "Has" and isinstance(left, Unknown):
         result.subjects = frozenset({left.part(_identity(right))})
     for side, other in ((left, right), (right, left)):
-        if isinstance(side, Formula | Instance):
+        if isinstance(side, (Formula, Instance)):
             result.about |= {side}
         if isinstance(side, Count):
             result.condition.limit = number(other)
@@ -332,4 +336,4 @@ def undecided(name: str, left: Value, right: Value) -> Unknown:
 def _identity(value: Value) -> Any:
     if isinstance(value, Items) and value.exact:
         return tuple(map(_identity, value.items))
-    return value.kind if isinstance(value, Const | External) else value
+    return value.kind if isinstance(value, (Const, External)) else value

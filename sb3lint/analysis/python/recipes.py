@@ -39,13 +39,13 @@ RESIZING = frozenset(
         *("insert", "pop", "popleft", "remove", "resize", "update"),
     }
 )
-_CONTAINERS = (Mutable, Items, Entries, Choice)
+_CONTAINERS = frozenset({Mutable, Items, Entries, Choice})
 
 
 def note(m: Machine, result: _V, name: str, site: Site | None, *operands: Value) -> _V:
     """Say how a new unknown value came about."""
     if isinstance(result, Unknown):
-        result.recipe = Recipe(name, tuple(_kept(m, each) for each in operands), {}, site)
+        result.recipe = Recipe(name, _kept(m, operands), {}, site)
     return result
 
 
@@ -54,21 +54,23 @@ def note_call(m: Machine, result: Unknown, callee: Value, arguments: Arguments, 
     is_old = result.whole is not None or (result.recipe and result.recipe.name != EITHER)
     if is_old or arguments.open or result in arguments.values():
         return
-    given = [_kept(m, each.value) for each in arguments.positional]
-    keywords = {key: _kept(m, each.value) for key, each in arguments.keywords.items()}
+    values, count = _kept(m, arguments.values()), len(arguments.positional)
+    given, keywords = values[:count], dict(zip(arguments.keywords, values[count:], strict=True))
     if isinstance(callee, External):
-        result.recipe = Recipe(callee.name, tuple(given), keywords, site)
+        result.recipe = Recipe(callee.name, given, keywords, site)
     elif isinstance(callee, Unknown) and callee.whole and isinstance(callee.member, str):
         result.recipe = Recipe(f".{callee.member}", (callee.whole, *given), keywords, site)
 
 
-def _kept(m: Machine, value: Value) -> Value:
-    return m.frozen(value) if type(value) in _CONTAINERS else value
+def _kept(m: Machine, values: Sequence[Value]) -> tuple[Value, ...]:
+    if _CONTAINERS.isdisjoint(map(type, values)):
+        return tuple(values)
+    return tuple([m.frozen(each) if type(each) in _CONTAINERS else each for each in values])
 
 
 def one_of(m: Machine, result: Unknown, values: Sequence[Value], site: Site | None) -> Unknown:
     """`result` is any of these, and changing it changes one of them."""
-    result.aliases = tuple(each for value in values for each in options(value))
+    result.aliases = tuple([each for value in values for each in options(value)])
     return note(m, result, EITHER, site, *values)
 
 
