@@ -64,10 +64,12 @@ def choose(candidates: Iterable[Option]) -> Value:
             flat = [(candidate, guards)]
         for value, combined in flat:
             identity = value.kind if isinstance(value, Const) else value
-            if group := groups.get(identity):
-                add_way(group[1], combined)
-            else:
+            if not (group := groups.get(identity)):
                 groups[identity] = (value, [combined])
+            elif len(group[1]) <= MAX_OPTIONS:
+                add_way(group[1], combined)
+            else:  # of so many, only what they have in common is kept
+                group[1].append(combined)
     found = [(value, guards) for value, ways in groups.values() for guards in ways]
     if len(groups) == 1:
         return found[0][0]
@@ -81,16 +83,22 @@ def choose(candidates: Iterable[Option]) -> Value:
 
 def add_way(ways: list[Guards], new: Guards) -> None:
     """Add a way to a disjunction, keeping it short."""
-    for old in list(ways):
+    for old in ways:
         if old <= new:
             return
-        difference = old ^ new
-        complementary = len(difference) == 2 and len({c for c, _ in difference}) == 1
-        if new <= old or (complementary and all(type(o) is bool for _, o in difference)):
+        if new <= old or (len(old) == len(new) and _are_complementary(old, new)):
             ways.remove(old)
             add_way(ways, old & new)
             return
     ways.append(new)
+
+
+def _are_complementary(one: Guards, other: Guards) -> bool:
+    """Of two that are equally long: they differ only in how one test came out."""
+    if len(own := one - other) != 1:
+        return False
+    ((condition, outcome),) = own
+    return type(outcome) is bool and (condition, not outcome) in other - one
 
 
 def either(values: tuple[Value, ...], guards: tuple[Guards, ...]) -> Unknown:
@@ -149,7 +157,7 @@ def _shortened(found: Sequence[Option]) -> list[Option]:
         if likeness is None and option[0].blurred() is not None:
             likeness = (None, option[0].kind)
         groups.setdefault(likeness, []).append(option)
-    selector = Condition(frozenset(s for _, guards in found for c, _ in guards for s in c.subjects))
+    selector = selector_of(guards for _, guards in found)
     return [
         (
             _merged([value for value, _ in group]),
@@ -157,6 +165,12 @@ def _shortened(found: Sequence[Option]) -> list[Option]:
         )
         for index, group in enumerate(groups.values())
     ]
+
+
+def selector_of(ways: Iterable[Guards]) -> Condition:
+    """It says which of these ways was taken, and so depends on all that they test."""
+    conditions = {condition for condition, _ in NO_GUARDS.union(*ways)}
+    return Condition(frozenset().union(*[each.subjects for each in conditions]))
 
 
 def _merged(values: Sequence[Value]) -> Value:

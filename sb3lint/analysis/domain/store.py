@@ -6,7 +6,14 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, starmap
 from typing import Any
 
-from sb3lint.analysis.domain.choices import all_contradict, choose, coarsened, contradict, either
+from sb3lint.analysis.domain.choices import (
+    all_contradict,
+    choose,
+    coarsened,
+    contradict,
+    either,
+    selector_of,
+)
 from sb3lint.analysis.domain.core import Choice, Const, Entries, Exposure, Unknown, are_unknown
 from sb3lint.analysis.domain.program import (
     NO_GUARDS,
@@ -252,6 +259,5 @@ class Store:
         few = len(paths) <= _MAX_EXCLUSIVE_CHECK
         if few and all(starmap(contradict, combinations(found, 2))):
             return found
-        conditions = {condition for condition, _ in NO_GUARDS.union(*found)}
-        selector = Condition(frozenset(s for each in conditions for s in each.subjects))
+        selector = selector_of(found)
         return [guards | {(selector, index)} for index, guards in enumerate(found)]
