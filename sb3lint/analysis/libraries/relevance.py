@@ -14,6 +14,7 @@ import libcst as cst
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.focus import Focus
 from sb3lint.analysis.domain.program import Frame, Site
+from sb3lint.analysis.libraries import spaces
 from sb3lint.analysis.libraries.settings import reach
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import imports
@@ -61,7 +62,7 @@ VOCABULARY = frozenset(
 
 _DRIVING = VOCABULARY - {"render", "seed"}
 """In other files, fonts and random generators would make these two words match everything."""
-_SPACES = frozenset({"action_space", "observation_space"})
+_SPACES = frozenset(spaces.NAMES)
 _RL_PACKAGES = LIBRARIES | PACKAGES
 _PLAIN_RESULTS = cst.BaseNumber | cst.BaseString | cst.Comparison
 _MAX_FOREIGN_WORK = 2500

@@ -25,6 +25,7 @@ from sb3lint.analysis.libraries import (
     names,
     presumed,
     results,
+    spaces,
 )
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.values import (
@@ -69,7 +70,7 @@ _REGISTRIES = ("gym.envs.registry", "gymnasium.envs.registry", "gymnasium.regist
 
 class Reinforcement(Library):
     packages = symbols.LIBRARIES
-    fixed_attributes = frozenset({"observation_space", "action_space"})
+    fixed_attributes = frozenset(spaces.NAMES)
 
     def __init__(self, m: Machine) -> None:
         self._m = m

@@ -9,7 +9,7 @@ from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import Dim, some_length
-from sb3lint.analysis.libraries import vec_envs, wrapped_spaces
+from sb3lint.analysis.libraries import spaces, vec_envs, wrapped_spaces
 from sb3lint.analysis.libraries.shapes.library import array_like
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import classes, functions, recipes
@@ -219,7 +219,7 @@ class _Policies(Library):
         if own is None or cls.find("_build") or cls.opaque:
             return
         trial.shares_features = given.truth("share_features_extractor", True)
-        for name in ("observation_space", "action_space"):
+        for name in spaces.NAMES:
             m.store.set(policy, name, given.get(name))
         is_flat = given.lacks("features_extractor_class") and policy.symbol is not None
         if is_flat and policy.symbol and policy.symbol.name in _ACTOR_CRITICS:
