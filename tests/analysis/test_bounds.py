@@ -51,6 +51,9 @@ SHAPES = {
     "independent-branches": 'env = gym.make("CartPole-v1")\n'
     + lines("if sys.argv[{n}]:\n    env = gym.Wrapper(env)\n", 40)
     + "o, r, d, i = env.step(0)  # expect: SB101\n",
+    "own-env-in-many-wrappers": "class Own(gym.Env):  # expect: SB805\n    pass\nenv = Own()\n"
+    + lines("env = gym.wrappers.FlattenObservation(env)\n", 40)
+    + 'PPO("MlpPolicy", env)\n',
     "nested-loops": 'env = gym.make("CartPole-v1")\n'
     + "".join(f"{' ' * n}for x{n} in sys.argv:\n{' ' * n} y = [y, x{n}]\n" for n in range(18))
     + "{mistake}",

@@ -123,12 +123,16 @@ def _is_check(event: Event) -> bool:
 def likeness(value: Value) -> object:
     """Equal for two values that give an env the same shapes."""
     if isinstance(value, Env):
-        given = value.given or value.arguments
-        keywords = tuple(given.keywords) if given else ()
-        arguments = tuple(map(likeness, given.values())) if given and not value.made else ()
-        name = value.cls or value.class_name
         if value.cls is None and WRAPPER_SPACES.get(value.class_name or "") == ("same", "same"):
             return likeness(value.inner) if value.inner else None
+        given = value.given or value.arguments
+        keywords = tuple(given.keywords) if given else ()
+        # The wrapped env is an argument too. Counted twice, each layer would double the work.
+        passed, layers = given.values() if given and not value.made else (), value.layers
+        arguments = tuple(
+            ("layer", layers.index(each)) if each in layers else likeness(each) for each in passed
+        )
+        name = value.cls or value.class_name
         return (name, keywords, arguments, value.inner and likeness(value.inner))
     if isinstance(value, Items):
         return (value.length, *map(likeness, value.items))
