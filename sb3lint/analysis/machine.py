@@ -209,7 +209,8 @@ class Machine(ABC):
     def content(self, value: Value) -> Value:
         """What a list or dict holds now; any other value as it is."""
         if isinstance(value, Mutable):
-            return self.store.live(value.slots["content"])
+            content = self.store.live(value.slots["content"])
+            return content if value.limit is None else transform(content, value.kept)
         if type(value) is Choice:
             for option, _ in value.options:
                 if isinstance(option, Mutable):

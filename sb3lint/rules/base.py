@@ -9,6 +9,7 @@ import libcst as cst
 
 from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.events import Event
+from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.values import Instance, Value
 from sb3lint.doubts import NO_DOUBTS, Doubts
 from sb3lint.findings import Fix
@@ -37,5 +38,7 @@ class Report:
     """Other values than the event's subject that make this a mistake. It shares their doubts."""
     doubts: Doubts = NO_DOUBTS
     """What the rule's claim itself takes on trust, such as that a silent mistake has an effect."""
+    is_right_in: Callable[[Analysis], bool] | None = None
+    """Whether another file shows the line to be right, where passing through it does not."""
     portable: bool = False
     """The fix is right on older libraries too, where the code worked as it was."""

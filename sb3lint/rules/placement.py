@@ -189,6 +189,8 @@ def _is_right_for_a_caller(analysis: Analysis, code: str, report: Report) -> boo
 def _is_right_for(code: str, report: Report, user: Analysis) -> bool:
     event, node = report.event, report.at.node
     wrong = [each.event for each in running.by_place(user, code).get(node, ())]
+    if report.is_right_in is not None:
+        return not wrong and report.is_right_in(user)
     if event.site.document is not report.at.document:
         return not wrong and any(_way_to(site) for site, _ in user.seen.get(node, ()))
     known = {_way_to(e.site) for e in user.at(event.site.node, type(event)) if _is_known(e)}

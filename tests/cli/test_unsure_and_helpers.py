@@ -18,6 +18,17 @@ from stable_baselines3.common.env_util import make_vec_env
 from helper import play
 play(make_vec_env("CartPole-v1"))
 """
+GRID = """\
+import gymnasium as gym
+import numpy as np
+class Grid(gym.Env):
+    def __init__(self, size):
+        self.size, self.action_space = size, gym.spaces.Discrete(2)
+        self.observation_space = gym.spaces.Box(0, 1, (6,))
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return np.zeros(self.size).ravel(), {}
+"""
 
 
 def test_an_unsure_finding_is_counted_and_does_not_fail_the_run(project, command):
@@ -64,6 +75,17 @@ def test_flake8_finds_in_a_helper_what_its_callers_cause(project):
 def test_it_stays_on_the_wrong_call_where_another_is_right(project, found):
     project({"helper.py": HELPER, "main.py": CALLER, "vec.py": VEC_CALLER})
     assert (found(), found("helper.py")) == (["main.py SB101"], [])
+
+
+@pytest.mark.parametrize(
+    ("other", "place"),
+    [("Grid((2, 2)).reset()", "grid.py"), ('PPO("MlpPolicy", Grid((2, 3)))', "main.py")],
+)
+def test_only_a_shape_that_is_seen_to_fit_clears_an_envs_line(other, place, project, found):
+    head = "from stable_baselines3 import PPO\nfrom grid import Grid\n"
+    wrong = 'PPO("MlpPolicy", Grid((2, 2)))\n'
+    project({"grid.py": GRID, "main.py": head + wrong, "other.py": head + other + "\n"})
+    assert found() == [f"{place} SB801"]
 
 
 @pytest.mark.parametrize("marked", ["helper.py", "main.py"])

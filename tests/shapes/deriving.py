@@ -18,6 +18,7 @@ from sb3lint.project.workspace import Workspace
 
 HEAD = """\
 import math, random
+from collections import deque
 import cv2
 import numpy as np
 import torch

@@ -31,7 +31,7 @@ CALLS = (
     *("0.5", "[0, 1], [{x}, {x}]", "torch.ones({n}), 0", "np.ones({n})"),
     *("{a}, {n}", "{a}, {n}, axis={axis}", "{a}, 0, {b}", "{a}, 0, {x}", "{a}, {axis}, {axis}"),
     *("{a}, axis=None", "{a}, 0, axis={axis}", "{a}, np.transpose({a})", "np.eye({n})"),
-    *("np.ones(3), [1, 2, {x}]", "{n}, size={shape}", "{a}, -1, 0"),
+    *("np.ones(3), [1, 2, {x}]", "{n}, size={shape}", "{a}, -1, 0", "{a}, 'F'", "{a}, order='C'"),
 )
 NOT_RUN = (".cuda", "numpy.float", "numpy.float_", "numpy.int", ".to_numpy")
 """They need a GPU, NumPy 1 or pandas."""
@@ -201,6 +201,15 @@ def test_operation_agrees_with_the_library(name):
         ("return np.insert(np.delete(np.zeros(5), -1), 0, [1, 2])", (6,), "float64"),
         ("x = np.diff(np.zeros(5))\nreturn x[np.argsort(x)[::-1]].cumsum()", (4,), None),
         ("return np.atleast_2d(np.sort(np.random.choice(9, size=3)))", (1, 3), None),
+        ("return np.dstack([np.ones((4, 5)), np.ones((4, 5, 2))]).flatten('F')", (60,), "float64"),
+        ("return np.column_stack([np.ones(4), np.ones((4, 2))])", (4, 3), "float64"),
+        ("x = deque(maxlen=30)\nfor i in range(40):\n    x.append(1)\nreturn [*x]", (30,), "int64"),
+        (
+            "x = deque([[1, 2, 3.0]] * 4, 4)\nx.rotate()\nreturn np.stack(x)",
+            (4, 3),
+            "float64",
+        ),
+        ("x = deque([1], 9)\nx.clear()\nx.extend([1, 2])\nreturn np.array(x)", (2,), "int64"),
         ("return torch.cat([torch.ones(2, 3), torch.ones(2, 4)], dim=1).flatten()", (14,), None),
     ],
 )
@@ -208,6 +217,39 @@ def test_common_forms_are_known_exactly(body, dims, dtype):
     ((layout, _),) = derived([body])
     assert (layout.dims, layout.rest, layout.dtype) == (dims, None, dtype)
     assert not contradiction(layout, really(body))
+
+
+DEQUE_STEPS = (
+    *("x.append({item})", "x.appendleft({item})", "x.extend([{item}] * {n})", "x += [{item}]"),
+    *("x.pop()", "x.popleft()", "x.clear()", "x.rotate(1)", "x[0] = {item}", "x = x.copy()"),
+    *("x = x * 2", "x = x + x", "x.extendleft([{item}])", "x = deque(x, {n})"),
+    "for i in range({n}):\n    x.append({item})",
+    "for i in range({n}):\n    x.append({item})\n    x.popleft()",
+    "for i in range({n}):\n    if i % 2:\n        x.append({item})",
+    "for i in range({n}):\n    x.clear()\n    x.append({item})",
+    "while len(x) < 2:\n    x.append({item})",
+)
+
+
+def test_a_deque_agrees_with_python():
+    random = Random(f"deque {SEED}")
+
+    def filled(template):
+        n = random.choice(("2", "3", "5", "40", "hidden(3)", "n"))
+        return template.format(n=n, item=random.choice(("np.ones(2)",) * 3 + ("np.ones(4)",)))
+
+    starts = ("x = deque(maxlen={n})", "x = deque([{item}] * 3, {n})")
+    ends = ("np.array(x)", "np.concatenate(x)", "np.stack(list(x))", "np.zeros(len(x))", "x[0]")
+    real = {}
+    for _ in range(1500):
+        steps = (random.choice(starts), *random.choices(DEQUE_STEPS, k=random.randint(1, 3)))
+        body = "\n".join(("n = hidden(4)", *map(filled, steps), f"return {random.choice(ends)}"))
+        if is_numeric(value := really(body)):
+            real[body] = value
+    found = [layout for layout, _ in derived(list(real))]
+    pairs = zip(real.items(), found, strict=True)
+    assert not [body for (body, value), layout in pairs if contradiction(layout, value)]
+    assert sum(isinstance(layout.size, int) for layout in found) > len(found) / 5
 
 
 def test_promotion_and_casting_are_numpys():

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.program import Condition, Guards, Owner, Site, Value, tick
-from sb3lint.analysis.domain.sizes import Dim
+from sb3lint.analysis.domain.sizes import Dim, is_at_least
 
 _is_tracked = attrgetter("tracked")
 
@@ -252,10 +252,28 @@ class Entries(Value):
 class Mutable(Value, Owner):
     """A list or a dict. Its `Items` or `Entries` are in its one slot."""
 
+    limit: Dim | None = None
+    """A deque's `maxlen`. Its slot then counts all that was added, which grows evenly in a loop."""
+
     def __init__(self, content: Items | Entries) -> None:
         self.slots = {"content": content}
         self.serial = tick()
         self.origin = content.origin
+
+    def kept(self, added: Value) -> Value:
+        """What a deque still holds of that."""
+        if not isinstance(added, Items) or self.limit is None:
+            return added
+        if added.count is not None and is_at_least(self.limit, added.count):
+            return added
+        # Items that have dropped out need not be shaped like those that stay.
+        sample = Unknown("comes from a container")
+        sample.aliases = added.items
+        sample.recipe = Recipe(EITHER, added.items, {}, None) if added.items else None
+        is_full = added.count is not None and is_at_least(added.count, self.limit)
+        return Items(added.form, (sample,), None, added.origin).counting(
+            self.limit if is_full else None
+        )
 
 
 class Record(Mutable):

@@ -118,6 +118,11 @@ def floor_quotient(size: Dim, divisor: Dim) -> Dim:
     return symbol((size, divisor)) if exact is None else exact
 
 
+def is_named(size: Dim) -> bool:
+    """Each of its factors stands for a value of the program, so another length can share it."""
+    return not any(isinstance(each, Nameless) for factors in terms_of(size) for each in factors)
+
+
 def is_at_least(size: Dim, bound: Dim) -> bool:
     """Whatever the factors are."""
     return all(

@@ -41,9 +41,9 @@ def is_instance(value: Value, cls: External) -> bool | None:
 
 
 def is_foreign_to(value: Value, cls: External) -> bool | None:
-    """No algorithm of SB3's derives from a class of another training library."""
+    """No algorithm of SB3's derives from a class of torch's, or of another training library."""
     is_stock = isinstance(value, Model) and value.cls is None
-    return (is_stock and cls.name.partition(".")[0] in OTHER_TRAINERS) or None
+    return (is_stock and cls.name.partition(".")[0] in (*OTHER_TRAINERS, "torch")) or None
 
 
 def _is_library_instance(value: Instance, symbol: Symbol) -> bool | None:

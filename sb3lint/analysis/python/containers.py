@@ -32,8 +32,8 @@ from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import havoc, recipes
 
 MAX_ITEMS = 64
-SLICE = "slice"
-_GROWTH = {"pop": -1, "remove": -1, "reverse": 0, "sort": 0}
+SLICE, DEQUE = "slice", "deque"
+_GROWTH = {"pop": -1, "popleft": -1, "remove": -1, "reverse": 0, "rotate": 0, "sort": 0}
 
 
 def display(m: Machine, node: cst.Tuple | cst.List | cst.Set) -> Value:
@@ -53,6 +53,23 @@ def display(m: Machine, node: cst.Tuple | cst.List | cst.Set) -> Value:
     content = Items(form, tuple(items[:MAX_ITEMS]), len(items) if exact else None, m.site(node))
     content.counting(recipes.sum_of(spare, len(items)))
     return content if form == "tuple" else Mutable(content)
+
+
+def deque(m: Machine, arguments: Arguments, site: Site) -> Value | None:
+    """One with a `maxlen`, as envs keep for their last frames."""
+    given = arguments.named(["iterable", "maxlen"])
+    limit, start = given.get("maxlen"), given.get("iterable")
+    if given.open or not (isinstance(limit, Unknown) or integer(limit) is not None):
+        return None
+    first = elements(m, start, site) if start else Items(DEQUE, (), 0)
+    length = first.length if first.form != "range" else None
+    made = Mutable(Items(DEQUE, first.items, length, site).counting(first.count))
+    made.limit = recipes.size_of(limit)
+    return made
+
+
+def is_deque(value: Value) -> bool:
+    return isinstance(value, Items) and value.form == DEQUE
 
 
 def dict_display(m: Machine, node: cst.Dict) -> Value:
@@ -312,8 +329,14 @@ def method(m: Machine, owner: Mutable, name: str, arguments: Arguments, site: Si
         return transform(content, lambda c: Mutable(c) if isinstance(c, Items | Entries) else c)
     if name in ("keys", "values", "items"):
         return transform(content, lambda each: _view(each, name))
-    if name not in ("count", "index"):
-        _update(m, owner, lambda each: _changed(m, each, name, arguments, site), certain=True)
+    if owner.limit is not None and name in ("append", "appendleft", "extend", "extendleft"):
+        added = m.store.live(owner.slots["content"])
+        grown = transform(added, lambda each: _changed(m, each, name, arguments, site))
+        m.store.set(owner, "content", grown)
+    elif name not in ("count", "index"):
+        # The copy of a deque has a limit too, which is not known.
+        is_plain = owner.limit is not None or not any(map(is_deque, options(content)))
+        _update(m, owner, lambda each: _changed(m, each, name, arguments, site), is_plain)
     if name == "pop" and isinstance(content, Items):
         return _one_of(m, content.items, Unknown())
     return Unknown()
@@ -357,13 +380,15 @@ def _changed(m: Machine, content: Value, name: str, arguments: Arguments, site: 
         return Entries(entries, content.open or arguments.open or any(more), content.origin)
     if not isinstance(content, Items):
         return Unknown("has been changed")
+    if name == "clear" and m.thorough:
+        return Items(content.form, (), 0, content.origin)
     added = Items("tuple", tuple(entry.value for entry in arguments.positional[-1:]), 1)
-    if name == "extend":
+    if name in ("extend", "extendleft"):
         added = elements(m, arguments.at(0) or Unknown(), site)
-    elif name not in ("append", "insert", "add"):
+    elif name not in ("append", "appendleft", "insert", "add"):
         count = recipes.sum_of(content.count, _GROWTH.get(name))
         return Items(content.form, content.items, None, content.origin).counting(count)
-    known = name != "insert" and content.length is not None and added.length is not None
+    known = name in ("add", "append", "extend") and None not in (content.length, added.length)
     length = (content.length or 0) + (added.length or 0) if known else None
     longer = Items(content.form, (content.items + added.items)[:MAX_ITEMS], length, content.origin)
     return longer.counting(recipes.sum_of(content.count, added.count))

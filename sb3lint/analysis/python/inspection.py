@@ -15,6 +15,7 @@ from sb3lint.analysis.domain.core import (
     Items,
     Unknown,
     on_platform,
+    options,
     truth_value,
 )
 from sb3lint.analysis.domain.program import Class, External, Function, Site, Value
@@ -62,6 +63,13 @@ def is_instance(m: Machine, value: Value, classes: Value, site: Site) -> Value:
         return True if True in answers else None if None in answers else False
 
     return _ask(m, value, tuple(cls.kind for cls in listed), answer)
+
+
+def typed(m: Machine, cls: Value) -> Value | None:
+    """The library object of which `type` gave this class."""
+    if not all((each, type_of) in m.memo for each in options(cls)):
+        return None
+    return transform(cls, lambda each: m.memo[each, type_of])
 
 
 def _is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
@@ -122,7 +130,9 @@ def type_of(m: Machine, value: Value, site: Site) -> Value:
             if option.cls is not None:
                 return option.cls
             if option.symbol and not getattr(option, "made", False):
-                return External(f"{option.symbol.module}.{option.symbol.name}", option.symbol)
+                cls = External(f"{option.symbol.module}.{option.symbol.name}", option.symbol)
+                m.memo[cls, type_of] = option
+                return cls
         result = conditions.computed_from([option])
         result.about |= {option} if isinstance(option, Instance) else set()
         return result

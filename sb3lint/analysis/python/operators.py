@@ -40,7 +40,7 @@ from sb3lint.analysis.domain.core import (
 from sb3lint.analysis.domain.program import Class, External, Site, Value
 from sb3lint.analysis.domain.sizes import differ, is_at_least
 from sb3lint.analysis.machine import Machine
-from sb3lint.analysis.python import conditions, recipes
+from sb3lint.analysis.python import conditions, containers, recipes
 
 _Operation = Callable[[Any, Any], Any]
 
@@ -153,6 +153,8 @@ def _containers(name: str, left: Value, right: Value, site: Site) -> Value:
         return Mutable(Entries({**left.entries, **right.entries}, left.open or right.open, site))
     items, other = (left, right) if isinstance(left, Items) else (right, left)
     assert isinstance(items, Items)
+    if containers.is_deque(items):
+        return Unknown()
     if name == "Multiply" and not (other.is_array or isinstance(other, Items)):
         times = integer(other)
         length = None if times is None or items.length is None else items.length * max(times, 0)

@@ -11,12 +11,13 @@ from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import differ
 from sb3lint.analysis.libraries.shapes import layout_of
 from sb3lint.analysis.python.recipes import IN_PLACE
+from sb3lint.analysis.run import Analysis
 from sb3lint.analysis.trials.branches import variants
 from sb3lint.analysis.trials.envs import Return
 from sb3lint.analysis.values import Entries, Guards, Space, Unknown, Value, boolean
 from sb3lint.doubts import Doubts
 from sb3lint.rules.base import Evidence
-from sb3lint.rules.shapes.subjects import Subject
+from sb3lint.rules.shapes.subjects import Subject, subjects
 from sb3lint.rules.wording import place
 
 _Fault = TypeVar("_Fault")
@@ -126,6 +127,19 @@ def _judged(
             for part, own in forms:
                 for inner, fault in _judged(returned, name, part, child, own, judge):
                     yield inner._replace(is_partial=len(forms) > 1), fault
+
+
+def is_seen_to_fit(wrong: Pairing, user: Analysis) -> bool:
+    """In this file, what the same `return` gives has the very shape of its space."""
+
+    def fits(pairing: Pairing) -> bool | None:
+        is_same = (pairing.returned.site.node, pairing.key) == (wrong.returned.site.node, wrong.key)
+        wanted, children = pairing.space.layout, pairing.space.children
+        if isinstance(pairing.value, Entries):
+            return (is_same and pairing.value.entries.keys() == (children or {}).keys()) or None
+        return (is_same and wanted is not None and wanted[:2] == pairing.layout[:2]) or None
+
+    return any(next(faults(subject, fits), None) for subject in subjects(user))
 
 
 def cannot_hold(space: Layout, given: Layout) -> bool:

@@ -107,6 +107,7 @@ def check(analysis: Analysis) -> Iterator[Report]:
                 + ending,
                 raises="ValueError",
                 evidence=pairing.evidence,
+                is_right_in=partial(observations.is_seen_to_fit, pairing),
                 doubts=doubts | doubt_if(is_harmless, Doubt.NO_HARM_SHOWN),
             )
 

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from sb3lint.analysis.domain.layouts import Form, Layout, unknown_layout
-from sb3lint.analysis.domain.sizes import Dim, differ, product, quotient, some_length, total
+from sb3lint.analysis.domain.sizes import (
+    Dim,
+    differ,
+    is_named,
+    product,
+    quotient,
+    some_length,
+    total,
+)
 from sb3lint.analysis.libraries.shapes import dtypes
 
 _MAX_PIECES = 12
@@ -63,13 +71,16 @@ def blend(shaped: Layout, parts: Sequence[Layout], form: Form | None) -> Layout:
 
 def clearest(layouts: Sequence[Layout]) -> Layout:
     """Of layouts that must be alike, the one that says most."""
-    best = max(
-        layouts, key=lambda e: (e.rank is not None, sum(1 + (type(d) is int) for d in e.dims))
-    )
+    best = max(layouts, key=_clarity)
     for each in layouts:
         require(each.rank in (None, best.rank) and len(each.dims) <= len(best.dims))
         require(not any(map(differ, each.dims, best.dims)))
     return best
+
+
+def _clarity(layout: Layout) -> tuple[bool, int, int]:
+    fixed = sum(type(each) is int for each in layout.dims)
+    return layout.rank is not None, len(layout.dims) + fixed, sum(map(is_named, layout.dims))
 
 
 def broadcast(left: Layout, right: Layout) -> Layout:

@@ -9,7 +9,7 @@ from sb3lint.analysis.domain.layouts import Layout, unknown_layout
 from sb3lint.analysis.domain.sizes import Dim, some_length, symbol
 from sb3lint.analysis.libraries.shapes import algebra, dtypes
 from sb3lint.analysis.libraries.shapes.algebra import NotKnown, require
-from sb3lint.analysis.python import recipes
+from sb3lint.analysis.python import containers, recipes
 from sb3lint.analysis.values import (
     Choice,
     Const,
@@ -133,6 +133,8 @@ def layout_of(value: Value, depth: int = 0) -> Layout:
         return unknown_layout() if is_test else algebra.any_of(found)
     if isinstance(value, Items) and value.form in ("list", "tuple", "range"):
         return _of_items(value, depth)
+    if isinstance(value, Items) and value.form == containers.DEQUE:
+        return _of_items(value, depth)._replace(form=None)
     if isinstance(value, Const) and not value.doubts and type(value.value) in _PYTHON_TYPES:
         dtype = _PYTHON_TYPES[type(value.value)]
         return Layout((), None, dtype, "number", constants=frozenset({value.value}))

@@ -7,7 +7,7 @@ from sb3lint.analysis.domain.layouts import Layout
 from sb3lint.analysis.domain.library import Library
 from sb3lint.analysis.domain.program import Site
 from sb3lint.analysis.domain.sizes import Dim, product, total
-from sb3lint.analysis.libraries.shapes import deriving, layout_of, making
+from sb3lint.analysis.libraries.shapes import bullet, deriving, layout_of, making
 from sb3lint.analysis.machine import Machine
 from sb3lint.analysis.python import containers, recipes
 from sb3lint.analysis.values import (
@@ -95,6 +95,8 @@ class Shapes(Library):
         return form == "array" and cls.name == ARRAY
 
     def call(self, callee: Value, arguments: Arguments, site: Site) -> Value | None:
+        if self._m.thorough and (found := bullet.call(self._m, callee, arguments, site)):
+            return found
         if isinstance(callee, External):
             return self._function(callee.name, arguments, site)
         if isinstance(callee, Unknown) and callee.whole and isinstance(callee.member, str):
@@ -105,6 +107,8 @@ class Shapes(Library):
         m, first = self._m, arguments.at(0)
         if name == "builtins.int" and isinstance(first, Measure):
             return recipes.as_value(recipes.size_of(first), site)
+        if name == "collections.deque" and m.thorough:
+            return containers.deque(m, arguments, site)
         if name in _FOLDS and first and len(arguments.positional) == 1 and not arguments.keywords:
             given = m.content(first)
             if isinstance(given, Items) and given.exact and given.form in ("list", "tuple"):

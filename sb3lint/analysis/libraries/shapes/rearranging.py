@@ -28,12 +28,12 @@ def _typed(given: Given, layout: Layout) -> Layout:
     return layout if wanted is None else making.cast(layout, dtypes.named(wanted))
 
 
-def _joined(given: Given, axis: int | None, least_rank: int = 0) -> Layout:
+def _joined(given: Given, axis: int | None, widen: Callable[[Layout], Layout]) -> Layout:
     """With None for the axis, it is the one that `hstack` takes."""
     sequence = given.value(0, *_SEQUENCE)
-    require(isinstance(sequence, Items) and sequence.form in ("list", "tuple"))
+    require(isinstance(sequence, Items) and sequence.form in ("list", "tuple", containers.DEQUE))
     assert isinstance(sequence, Items)
-    parts = [algebra.at_least(given.of(each), least_rank) for each in sequence.items]
+    parts = [widen(given.of(each)) for each in sequence.items]
     if axis is None:
         rank = next((each.rank for each in parts if each.rank is not None), None)
         axis = 0 if rank == 1 else 1 if rank else -1
@@ -54,17 +54,32 @@ def _joined(given: Given, axis: int | None, least_rank: int = 0) -> Layout:
 @models("torch.", "cat concat concatenate")
 def _concatenate(given: Given) -> Layout:
     require(not any(map(is_none, (*given.operands[1:], *given.keywords.values()))))
-    return _joined(given, given.whole(1, "axis", "dim", default=0))
+    return _joined(given, given.whole(1, "axis", "dim", default=0), lambda part: part)
 
 
 @models("numpy.", "hstack")
 def _hstack(given: Given) -> Layout:
-    return _joined(given, None, least_rank=1)
+    return _joined(given, None, lambda part: algebra.at_least(part, 1))
 
 
 @models("numpy.", "vstack")
 def _vstack(given: Given) -> Layout:
-    return _joined(given, 0, least_rank=2)
+    return _joined(given, 0, lambda part: algebra.at_least(part, 2))
+
+
+@models("numpy.", "column_stack")
+def _column_stack(given: Given) -> Layout:
+    return _joined(given, 1, lambda part: _with_last_axis(algebra.at_least(part, 1), 2))
+
+
+@models("numpy.", "dstack")
+def _dstack(given: Given) -> Layout:
+    return _joined(given, 2, lambda part: _with_last_axis(algebra.at_least(part, 2), 3))
+
+
+def _with_last_axis(part: Layout, rank: int) -> Layout:
+    require(part.rank is not None)
+    return part.shaped(*part.dims, 1) if len(part.dims) < rank else part
 
 
 @models("numpy. torch.", "stack")
@@ -88,7 +103,8 @@ def _append(given: Given) -> Layout:
 @models("torch. .", "flatten")
 def _flatten(given: Given) -> Layout:
     source = given.subject
-    if len(given.operands) == 1 and not given.keywords:
+    is_ordered = string(given.value(1, "order")) is not None
+    if is_ordered or (len(given.operands) == 1 and not given.keywords):
         return algebra.flattened(source)._replace(form=_form(given))
     require(source.form == "tensor")
     ends = given.whole(1, "start_dim", default=0), given.whole(2, "end_dim", default=-1)

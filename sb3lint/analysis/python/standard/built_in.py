@@ -41,6 +41,13 @@ def _isinstance(m: Machine, arguments: Arguments, site: Site) -> Value:
     return inspection.is_instance(m, first(arguments), arguments.at(1) or Unknown(), site)
 
 
+@models("issubclass")
+def _issubclass(m: Machine, arguments: Arguments, site: Site) -> Value:
+    if instance := inspection.typed(m, first(arguments)):
+        return inspection.is_instance(m, instance, arguments.at(1) or Unknown(), site)
+    return havoc.opaque_result(arguments, "is computed at run time", site)
+
+
 @models("hasattr")
 def _hasattr(m: Machine, arguments: Arguments, site: Site) -> Value:
     name = string(arguments.at(1))
