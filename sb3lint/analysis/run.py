@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +32,8 @@ E = TypeVar("E", bound=Event)
 MAX_OTHER_FILES = 12
 """A word that more files mention is too common to say which of them wrote a model."""
 MAX_USERS = 40
+
+Summary = Callable[["Analysis"], Iterable[object]]
 
 
 class Analysis:
@@ -164,8 +167,28 @@ class Analysis:
 
     def users(self, document: Document) -> Iterator[Analysis]:
         """The nearest of the files that import this one, directly or not."""
-        paths = (self.project.users_of(document.path) or ())[:MAX_USERS]
-        return filter(None, map(self.of, paths))
+        return filter(None, map(self.of, self._user_paths(document)))
+
+    def users_with(
+        self, document: Document, summary: Summary, wanted: Collection[object]
+    ) -> Iterator[Analysis]:
+        """Those whose summary has one of these. It is kept, to spare the others a second run."""
+        kept, settings = self.project.shelf.answers, repr(self.project.settings)
+        for path in self._user_paths(document):
+            key = (summary, self.project.document(path), settings)
+            if key not in kept and (user := self.of(path)):
+                kept[key] = Answer(frozenset(summary(user)), user.project.inputs)
+            if key in kept:
+                self.project.inputs.rest_on(kept[key].inputs)
+                if not kept[key].value.isdisjoint(wanted) and (user := self.of(path)):
+                    yield user
+
+    def _user_paths(self, document: Document) -> Sequence[Path]:
+        return (self.project.users_of(document.path) or ())[:MAX_USERS]
+
+    def nodes_reached(self) -> Iterable[cst.CSTNode]:
+        """Those that have a value or an event."""
+        return chain(self.seen, (event.site.node for event in self._order))
 
     def world(self, document: Document) -> list[Analysis] | None:
         """A file and every file that can reach it; None if there are too many to read."""

@@ -71,7 +71,8 @@ def is_refuted(analysis: Analysis, report: Report) -> bool:
     if envs and all(_is_unlike(each, report.subject) for each in envs):
         return True
     node, value = report.basis
-    given = [v for caller in analysis.users(report.at.document) for v in caller.values_at(node)]
+    callers = analysis.users_with(report.at.document, Analysis.nodes_reached, [node])
+    given = [each for caller in callers for each in caller.values_at(node)]
     # Callers whose env is known, but not what it returns, do not bear out a base class either.
     is_wrapper = isinstance(report.at.frame.receiver, Env)
     telling = [each for each in given if each.tracked or is_wrapper]
@@ -89,7 +90,7 @@ def _given_by_callers(analysis: Analysis, report: Report) -> list[tuple[Analysis
     uses = [n for n in nodes if isinstance(n, cst.Attribute) and syntax.dotted(n.value) == name]
     return [
         (user, value)
-        for user in analysis.users(origin.document)
+        for user in analysis.users_with(origin.document, Analysis.nodes_reached, uses)
         for node in uses
         for value in user.values_at(node)
         if isinstance(value, Instance) and not value.presumed

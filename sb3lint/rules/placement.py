@@ -180,9 +180,14 @@ def _is_right_for_a_caller(analysis: Analysis, code: str, report: Report) -> boo
     home = analysis.of(document.path)
     if _is_right_for(code, report, analysis):
         return True
-    return home is not None and home.shared(
-        (_is_right_for, code, report.at.node, event.site.node, type(event)),
-        lambda: any(_is_right_for(code, report, e) for e in chain([home], home.users(document))),
+    if home is None:
+        return False
+    nodes = (report.at.node, event.site.node)
+    passing = home.users_with(document, Analysis.nodes_reached, nodes)
+    users = chain([home], passing if report.is_right_in is None else home.users(document))
+    return home.shared(
+        (_is_right_for, code, *nodes, type(event)),
+        lambda: any(_is_right_for(code, report, e) for e in users),
     )
 
 

@@ -28,6 +28,7 @@ from sb3lint.analysis.values import (
     Callback,
     Class,
     Env,
+    Instance,
     Value,
     VecEnv,
     is_absent,
@@ -144,11 +145,10 @@ def _seeded_modules(user: Analysis) -> set[str]:
 
 
 def _registers(user: Analysis, cls: Class) -> bool:
-    entries = (v for each in user.registrations for v in options(each.get("entry_point")))
     return any(
         (isinstance(entry, Class) and entry.node is cls.node)
         or (string(entry) or "").endswith(f":{cls.name}")
-        for entry in entries
+        for entry in _entry_points(user)
     )
 
 
@@ -181,8 +181,32 @@ def callback_doubts(analysis: Analysis, callback: Value | None) -> Doubts:
 
 
 def _users(analysis: Analysis, cls: Class) -> Iterator[Analysis]:
-    others = (each for each in analysis.users(cls.origin.document) if each is not analysis)
-    return chain([analysis], others)
+    """This file, and the others that do anything with the class."""
+    others = analysis.users_with(cls.origin.document, _classes_used, (cls.node, cls.name))
+    return chain([analysis], (each for each in others if each is not analysis))
+
+
+def _classes_used(user: Analysis) -> Iterator[object]:
+    """Their nodes, or the name of one that is registered by a string."""
+    made = [each.instance for each in user.events(Construct)]
+    objects = chain(
+        stacks(user),
+        made,
+        (held for each in made for held in each.slots.values()),
+        (each.receiver for each in user.events(MethodCall)),
+        (each.env for each in user.events(Reset)),
+        (each for learn in user.events(Learn) for each in (*learn.callbacks, *learn.nested)),
+    )
+    for each in objects:
+        for layer in each.layers if isinstance(each, Env) else [each]:
+            if isinstance(layer, Instance) and layer.cls:
+                yield from (base.node for base in layer.cls.mro)
+    for entry in _entry_points(user):
+        yield entry.node if isinstance(entry, Class) else (string(entry) or "").rpartition(":")[2]
+
+
+def _entry_points(user: Analysis) -> Iterator[Value]:
+    return (v for each in user.registrations for v in options(each.get("entry_point")))
 
 
 def _has(value: Value, cls: Class) -> bool:
