@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from sb3lint import Settings
+from sb3lint.analysis.run import Analysis
 from sb3lint.engine import tasks
 from sb3lint.engine.configuration import Configuration
 from sb3lint.engine.runner import Runner
@@ -100,6 +101,30 @@ def test_a_file_gets_the_same_alone_and_after_others(scripts, monkeypatch):
     monkeypatch.setattr(shelf, "_BATCH", 500)
     cramped = Workspace()
     assert [own_findings(path, cramped) for path in scripts] == alone
+
+
+def test_an_importer_that_never_reaches_a_line_is_analysed_once(tmp_path, monkeypatch):
+    files = {
+        "helper.py": "import gymnasium\ndef play(env):\n    env.reset()\n",
+        "idle.py": "import helper\n",
+        "main.py": 'import gymnasium, helper\nhelper.play(gymnasium.make("CartPole-v1"))\n',
+    }
+    for name, text in (files | {"pyproject.toml": ""}).items():
+        (tmp_path / name).write_text(text)
+    workspace, made, build = Workspace(), [], Analysis.__init__
+    document = workspace.document(str(tmp_path / "helper.py"))
+    helper = Analysis(document, workspace.project(document, SETTINGS))
+
+    def counted(self, document, project):
+        made.append(document.path.name)
+        build(self, document, project)
+
+    monkeypatch.setattr(Analysis, "__init__", counted)
+    for _ in range(3):
+        users = helper.users_with(document, Analysis.nodes_reached, set(helper.nodes_reached()))
+        assert [each.document.path.name for each in users] == ["main.py"]
+        helper.project.shelf._analyses.clear()
+    assert (made.count("idle.py"), made.count("main.py")) == (1, 3)
 
 
 def test_order_workers_and_cache_change_nothing(scripts, tmp_path):

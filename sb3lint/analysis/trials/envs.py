@@ -105,7 +105,11 @@ def _rebuilt(m: Machine, env: Env, site: Site, outside: dict[Env, Outside]) -> V
 
     if env.cls is None:
         twin = copy.copy(env)
-        twin.serial, twin.slots = tick(), dict(env.slots)
+        twin.serial = tick()
+        twin.slots = {
+            name: Unknown("is set by a wrapper") if _is_a_wrappers(env, value) else value
+            for name, value in env.slots.items()
+        }
         if env.inner is not None:
             inner = anew(env.inner)
             if not isinstance(inner, Env):
@@ -117,6 +121,12 @@ def _rebuilt(m: Machine, env: Env, site: Site, outside: dict[Env, Outside]) -> V
     if isinstance(new, Env):
         _forget(m, new, outside.get(env, Outside()), site)
     return new
+
+
+def _is_a_wrappers(env: Env, value: Value) -> bool:
+    """A wrapper around the env made it, and will build on it a second time in the trial."""
+    makers = (each.frame.receiver for each in value.origin.stack()) if value.origin else ()
+    return any(isinstance(each, Env) and env in each.layers[1:] for each in makers)
 
 
 def _forget(m: Machine, env: Env, outside: Outside, site: Site) -> None:
