@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from sb3lint.analysis import syntax
 from sb3lint.analysis.domain.choices import transform
 from sb3lint.analysis.domain.program import Site
@@ -16,9 +19,11 @@ from sb3lint.analysis.values import (
     Arguments,
     Const,
     Entries,
+    Entry,
     Env,
     External,
     Instance,
+    Module,
     Protocol,
     Unknown,
     Value,
@@ -50,15 +55,36 @@ def _registration(m: Machine, env_id: str) -> Arguments | None:
     if env_id not in m.registry and not (is_stock and len(m.modules) == 1):
         found = m.project.files_mentioning("register", "entry_point", env_id)
         imported = [path for path in found if path in m.modules]
-        candidates = imported or [path for path in found if path.suffix == ".py" and not is_stock]
+        others = [path for path in found if path.suffix == ".py" and not is_stock]
+        # A project may hold several copies of its env package, each beside its own scripts.
+        candidates = imported or sorted(others, key=lambda path: -_nearness(m, path))
         seen = []
         for path in candidates[:_MAX_REGISTERING_FILES]:
             m.load(imports.module_at(m, path))
             seen += [m.registry.pop(env_id)] if env_id in m.registry else []
-        entry_points = {(each.get("entry_point") or NONE).kind for each in seen}
         if seen:
-            m.registry[env_id] = seen[0] if len(entry_points) == 1 else Arguments(open=True)
+            m.registry[env_id] = _agreed(m, seen)
     return m.registry.get(env_id)
+
+
+def _nearness(m: Machine, path: Path) -> int:
+    """How many folders it shares with the checked file."""
+    return len(set(path.parents) & set(m.main.source.path.parents))
+
+
+def _agreed(m: Machine, registrations: Sequence[Arguments]) -> Arguments:
+    """The same words may name a class in each copy of a package. The nearest copy is then meant."""
+    entries = [each.keywords.get("entry_point") for each in registrations]
+    if len({entry and entry.value.kind for entry in entries}) > 1:
+        return Arguments(open=True)
+    homes = [(_nearness(m, e.site.document.path), _module_of(m, e)) for e in entries if e]
+    nearest = {module for nearness, module in homes if nearness == homes[0][0]}
+    return registrations[0] if len(nearest) <= 1 else Arguments(open=True)
+
+
+def _module_of(m: Machine, entry: Entry) -> Module | None:
+    path, registrar = (string(entry.value) or "").partition(":")[0], entry.site.frame.module
+    return registrar if path == "__main__" else imports.find(m, path, registrar) if path else None
 
 
 def _entry_point(m: Machine, registration: Arguments, site: Site) -> Value:
@@ -66,9 +92,7 @@ def _entry_point(m: Machine, registration: Arguments, site: Site) -> Value:
     if entry is None or (text := string(entry.value)) is None:
         return entry.value if entry else Unknown()
     path, _, name = text.partition(":")
-    registrar = entry.site.frame.module
-    module = registrar if path == "__main__" else imports.find(m, path, registrar)
-    if module is not None:
+    if (module := _module_of(m, entry)) is not None:
         return imports.member(m, module, name, site)
     dotted = f"{path}.{name}"
     return External(dotted, symbols.lookup(dotted) or installed.class_named(m, dotted))
