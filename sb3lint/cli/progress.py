@@ -25,6 +25,8 @@ class ProgressBar:
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
+            # Ctrl-C may have ended the drawing thread while it held tqdm's lock.
+            self._bar.set_lock(threading.RLock())
             self._bar.close()
 
     def update(self, done: int, total: int) -> None:

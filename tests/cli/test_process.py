@@ -58,6 +58,20 @@ def test_a_long_run_shows_progress_and_ctrl_c_ends_it_quietly(project, jobs):
     assert (blanked, rest) == (b" " * len(drawn), b"")
 
 
+def test_the_bar_closes_after_its_thread_was_stopped_while_drawing():
+    program = """\
+import threading
+from sb3lint.cli import progress
+with progress.ProgressBar() as bar:
+    bar._bar = progress._open_bar(1, 2)
+    drawing = threading.Thread(target=bar._bar.get_lock().acquire)
+    drawing.start()
+    drawing.join()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=30)
+    assert done.returncode == 0 and b"Checking 1/2" in done.stderr
+
+
 @pytest.mark.parametrize(("no_color", "colored"), [("", True), ("1", False)])
 def test_color_on_a_terminal(project, no_color, colored):
     project({"a.py": STEP})
